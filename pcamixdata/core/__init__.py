@@ -1,0 +1,1 @@
+"""The arithmetic, on arrays: table, coding, cross-products, axes, scores."""

@@ -1,0 +1,211 @@
+"""The coding Z = (Y - g) / s: learned once from the training rows, and replayed on any others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from pcamixdata.core.arrays import Floats, Integers, blocks, reciprocal, zero_gaps
+from pcamixdata.core.columns import Table
+from pcamixdata.errors import InputError, quoted
+
+
+@dataclass(frozen=True)
+class RowTally:
+    """How many rows a coding was learned from."""
+
+    rows: int
+    counted: int  # rows whose weight is not zero
+    weight: float
+    whole_weights: bool
+
+    def __add__(self, other: "RowTally") -> "RowTally":
+        return RowTally(
+            self.rows + other.rows,
+            self.counted + other.counted,
+            self.weight + other.weight,
+            self.whole_weights and other.whole_weights,
+        )
+
+    @property
+    def sample_size(self) -> float:
+        """The n of a statistical test: whole-number weights repeat rows, others are relative."""
+        return self.weight if self.whole_weights else self.counted
+
+
+@dataclass(frozen=True)
+class Coding:
+    """The columns of Z are the numeric variables, then the levels of each categorical one."""
+
+    names: list[str]  # in the user's order
+    numeric: list[str]
+    levels: dict[str, list[str]]
+    centre: Floats  # g: each number's mean, each level's frequency
+    scale: Floats  # s: each number's deviation, the root of each level's frequency
+    gaps: dict[str, int]  # missing cells, for the variables that have any
+    tally: RowTally
+
+    @property
+    def n_numeric(self) -> int:
+        return len(self.numeric)
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.centre)
+
+    @property
+    def frequencies(self) -> Floats:
+        return self.centre[self.n_numeric :]
+
+    @cached_property
+    def variables(self) -> list[str]:
+        return [*self.numeric, *self.levels]
+
+    @cached_property
+    def widths(self) -> Integers:
+        """The number of columns of each variable."""
+        counts = np.array([len(levels) for levels in self.levels.values()], int)
+        return np.concatenate([np.ones(self.n_numeric, int), counts])
+
+    @cached_property
+    def starts(self) -> Integers:
+        """The first column of each variable."""
+        return np.cumsum(self.widths) - self.widths
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.variables)}
+
+    def positions(self, names: Sequence[str]) -> list[int]:
+        """Return the places of some variables, the numeric ones first."""
+        places = [self._positions[name] for name in names]
+        return sorted(places, key=lambda place: place >= self.n_numeric)
+
+    def columns(self, names: Sequence[str]) -> Integers:
+        """Return the columns of some variables, in the order that `select` gives them."""
+        places = self.positions(names)
+        widths = self.widths[places]
+        shifts = self.starts[places] - (np.cumsum(widths) - widths)
+        return np.arange(widths.sum()) + np.repeat(shifts, widths)
+
+    def select(self, names: Sequence[str]) -> "Coding":
+        columns = self.columns(names)
+        return replace(
+            self,
+            names=list(names),
+            numeric=[name for name in names if name not in self.levels],
+            levels={name: self.levels[name] for name in names if name in self.levels},
+            centre=self.centre[columns],
+            scale=self.scale[columns],
+            gaps={name: self.gaps[name] for name in names if name in self.gaps},
+        )
+
+    def per_column(self, by_variable: Floats) -> Floats:
+        return np.repeat(by_variable, self.widths, axis=0)
+
+    def per_variable(self, by_column: Floats) -> Floats:
+        """Add up the rows that belong to each variable."""
+        return np.add.reduceat(by_column, self.starts, axis=0)
+
+    @cached_property
+    def inverse_scale(self) -> Floats:
+        return reciprocal(self.scale)
+
+
+def learn_coding(table: Table) -> Coding:
+    """Find the means, deviations and level frequencies. Unused levels are dropped."""
+    mean, deviation, missing = _describe_numbers(table)
+    gaps = {table.numeric[row]: int(missing[row]) for row in np.flatnonzero(missing)}
+    tally = _tally_rows(table)
+    levels, totals = {}, [np.empty(0)]
+    for name, factor in table.factors.items():
+        counts = np.bincount(factor.codes, table.weights, len(factor.levels) + 1)[1:]
+        levels[name] = list(compress(factor.levels, counts.tolist()))
+        totals.append(counts[counts > 0])
+        if absent := len(table) - np.count_nonzero(factor.codes):
+            gaps[name] = int(absent)
+    frequencies = np.concatenate(totals) / (tally.weight or 1.0)
+    centre = np.concatenate([mean, frequencies])
+    scale = np.concatenate([deviation, np.sqrt(frequencies)])
+    return Coding(table.names, table.numeric, levels, centre, scale, gaps, tally)
+
+
+def _tally_rows(table: Table) -> RowTally:
+    weights = table.weights
+    if weights is None:
+        return RowTally(len(table), len(table), float(len(table)), True)
+    with np.errstate(over="ignore"):
+        total = float(weights.sum())
+    if not np.isfinite(total):
+        raise InputError("The row weights are too large to add up. Divide them by a constant.")
+    whole = bool((weights == np.floor(weights)).all())
+    return RowTally(len(table), int(np.count_nonzero(weights)), total, whole)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _describe_numbers(table: Table) -> tuple[Floats, Floats, Integers]:
+    """Return each number's mean, its deviation once gaps are filled, and its count of gaps."""
+    count, shares = len(table.numeric), table.shares
+    mean, deviation, missing = np.zeros(count), np.zeros(count), np.zeros(count, int)
+
+    def average(values: Floats) -> Floats:
+        if shares is None:
+            return np.einsum("ij->i", values) / len(table)
+        return np.einsum("ij,j->i", values, shares)
+
+    for run in blocks(count, len(table)):
+        values = table.numbers[run].astype(float, copy=False)
+        rough, coverage = average(values), 1.0
+        has_gaps = not np.isfinite(rough).all()
+        if has_gaps:
+            present = values == values
+            missing[run] = len(table) - present.sum(axis=1)
+            coverage = reciprocal(average(present.astype(float)))  # type: ignore[assignment]
+            filled = values.copy()
+            zero_gaps(filled)
+            rough = average(filled) * coverage
+        centred = values - rough[:, None]
+        if has_gaps:
+            zero_gaps(centred)
+        # A second pass removes the rounding error of the first.
+        residual = average(centred)
+        mean[run] = rough + residual * coverage
+        if shares is not None:
+            centred *= np.sqrt(shares * len(table))
+        spread = _norms(centred) / np.sqrt(len(table))
+        excess = (residual * reciprocal(spread)) ** 2 * coverage
+        deviation[run] = spread * np.sqrt(np.maximum(1 - excess, 0))
+    check_finite(table, ~np.isfinite(mean + deviation))
+    return mean, deviation, missing
+
+
+def _norms(rows: Floats) -> Floats:
+    norms = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    # Squares overflow or vanish at extreme scales; hypot does not, but is slow.
+    extreme = (norms < 1e-140) | (norms > 1e140)
+    if extreme.any():
+        norms[extreme] = np.hypot.reduce(rows[extreme], axis=1, initial=0.0)
+    return norms
+
+
+def check_finite(table: Table, is_faulty: np.ndarray) -> None:
+    """Refuse the numeric variables marked in `is_faulty`."""
+    if is_faulty.any():
+        values = table.numbers[is_faulty.argmax()]
+        raise InputError(
+            f"Infinite or overflowing values in {quoted(compress(table.numeric, is_faulty))}, "
+            f"such as {values[np.nanargmax(np.abs(values))]}. Replace them with NaN or rescale."
+        )
+
+
+def standardize_numbers(
+    table: Table, coding: Coding, variables: slice, rows: slice, out: Floats | None = None
+) -> Floats:
+    """Return a block of Z', with a row for each numeric variable and 0 in the gaps."""
+    block = np.subtract(table.numbers[variables, rows], coding.centre[variables, None], out=out)
+    block *= coding.inverse_scale[variables, None]
+    if table.has_gaps:
+        zero_gaps(block)
+    return block

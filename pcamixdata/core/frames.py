@@ -1,0 +1,145 @@
+"""Whatever users pass as a table, as one DataFrame with text column names."""
+
+from collections import Counter
+from collections.abc import Mapping
+from enum import Enum
+from os import PathLike
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pcamixdata.core.arrays import Floats
+from pcamixdata.errors import InputError, quoted
+
+# A pandas, polars or Arrow table, a Series, a dict of columns, an array or a list of rows.
+TableLike: TypeAlias = Any
+
+
+class Kind(Enum):
+    NUMERIC = "numeric"
+    CATEGORICAL = "categorical"
+
+
+# Each column to read, in order, with its kind, or None to go by its type.
+Kinds: TypeAlias = Mapping[str, Kind | None]
+
+
+def as_frame(data: TableLike, first_number: int = 1) -> pd.DataFrame:
+    """Convert a table. Unnamed columns become V1, V2, ..., counting from `first_number`."""
+    if isinstance(data, str | PathLike):
+        raise InputError(f"Expected a table, got {data!r}. Read a file with read_table() first.")
+    if not isinstance(data, pd.DataFrame | pd.Series) and hasattr(data, "to_pandas"):
+        data = data.to_pandas()
+    frame = data if isinstance(data, pd.DataFrame) else _build_frame(data, first_number)
+    if frame.columns.inferred_type != "string" or frame.columns.hasnans:
+        frame = frame.set_axis([str(name) for name in frame.columns], axis=1)
+    _check_unique(frame.columns)
+    return frame
+
+
+def _build_frame(data: TableLike, first_number: int) -> pd.DataFrame:
+    try:
+        frame = pd.DataFrame(data, copy=False)
+    except (ValueError, TypeError, NotImplementedError) as error:
+        raise InputError(
+            f"Cannot read this {type(data).__name__} as a table ({error}). "
+            "Pass a DataFrame, an array, or a dict of columns of one length."
+        ) from error
+    if isinstance(frame.columns, pd.RangeIndex) and not isinstance(data, Mapping):
+        frame.columns = pd.Index([f"V{first_number + number}" for number in frame.columns])
+    return frame
+
+
+def _check_unique(names: pd.Index) -> None:
+    if not names.is_unique:
+        repeated = [name for name, count in Counter(names).items() if count > 1]
+        raise InputError(f"Column names are repeated: {quoted(repeated)}. Rename or drop them.")
+
+
+def has_row_labels(data: TableLike) -> bool:
+    if isinstance(data, Mapping):
+        return any(isinstance(column, pd.Series) for column in data.values())
+    return isinstance(data, pd.DataFrame | pd.Series)
+
+
+def match_rows(frame: pd.DataFrame, index: pd.Index, by_label: bool, what: str) -> pd.DataFrame:
+    """Put the rows of `frame` in the order of `index`, by label or else by position."""
+    if len(frame) != len(index):
+        raise InputError(f"{what} has {len(frame):,} rows, but {len(index):,} are needed.")
+    if frame.index.equals(index):
+        return frame
+    if not by_label:
+        return frame.set_axis(index)
+    remedy = "Give both the same labels, or reset both indexes to pair the rows by position."
+    if not (frame.index.is_unique and index.is_unique):
+        raise InputError(f"{what} cannot be matched by row label, as labels repeat. {remedy}")
+    positions = frame.index.to_flat_index().get_indexer(index.to_flat_index())
+    if (positions < 0).any():
+        absent = quoted(index[positions < 0].tolist(), 5)
+        raise InputError(f"{what} has no rows labelled {absent}. {remedy}")
+    return frame.take(positions)
+
+
+def join_frames(quanti: TableLike, quali: TableLike = None) -> tuple[pd.DataFrame, int]:
+    """Put one or two tables side by side, and say how many columns came from the first."""
+    numbers = as_frame(quanti)
+    width = numbers.shape[1]
+    if quali is None:
+        return numbers, width
+    categories, labelled = as_frame(quali, width + 1), has_row_labels(quali)
+    if labelled and not has_row_labels(quanti):
+        numbers = match_rows(numbers, categories.index, False, "The numeric table")
+    categories = match_rows(categories, numbers.index, labelled, "The categorical table")
+    frame = pd.concat([numbers, categories], axis=1)
+    _check_unique(frame.columns)
+    return frame, width
+
+
+def join_tables(quanti: TableLike, quali: TableLike) -> tuple[pd.DataFrame, Kinds]:
+    """Join R's two tables. The first one, alone, is split by its column types."""
+    if quanti is None and quali is None:
+        raise InputError("No table was given. Pass a mixed table, or X_quanti and X_quali.")
+    frame, width = (as_frame(quali), 0) if quanti is None else join_frames(quanti, quali)
+    names = frame.columns.tolist()
+    kinds = dict.fromkeys(names[:width], None if quali is None else Kind.NUMERIC)
+    return frame, kinds | dict.fromkeys(names[width:], Kind.CATEGORICAL)
+
+
+def read_weights(
+    values: Any, argument: str, labels: pd.Index | list[str], zero_allowed: bool = False
+) -> Floats:
+    """Check one weight for each label."""
+    try:
+        weights = np.array(values, dtype=float, ndmin=1)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{argument} must hold numbers and no gaps ({error}).") from error
+    if weights.shape != (len(labels),):
+        raise InputError(
+            f"{argument} needs one weight for each of [{quoted(labels[:13])}]: "
+            f"{len(labels):,}, not {weights.size:,}."
+        )
+    valid = np.isfinite(weights) & (weights >= 0 if zero_allowed else weights > 0)
+    if not valid.all():
+        at, bound = int(valid.argmin()), "zero or more" if zero_allowed else "above zero"
+        raise InputError(
+            f"{argument} gives {quoted(labels[at : at + 1])} the weight {weights[at]:g}. "
+            f"Weights must be finite and {bound}."
+        )
+    return weights
+
+
+def read_row_weights(frame: pd.DataFrame, weight_row: TableLike) -> Floats | None:
+    """Read weights given as a column's name, a labelled Series or a sequence."""
+    if weight_row is None:
+        return None
+    if isinstance(weight_row, str):
+        if weight_row not in frame.columns:
+            raise InputError(f"weight_row names {weight_row!r}, which is not a column.")
+        return read_weights(
+            frame[weight_row], f"Column {weight_row!r}", frame.index, zero_allowed=True
+        )
+    if isinstance(weight_row, Mapping):
+        weight_row = pd.Series(weight_row)
+    given = match_rows(as_frame(weight_row), frame.index, has_row_labels(weight_row), "weight_row")
+    return read_weights(given.squeeze(axis=1), "weight_row", frame.index, zero_allowed=True)

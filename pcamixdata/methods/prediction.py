@@ -1,0 +1,92 @@
+"""Scores of new rows."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from pcamixdata.core.alignment import align_levels
+from pcamixdata.core.coding import check_finite
+from pcamixdata.core.columns import read_columns
+from pcamixdata.core.decomposition import Solution
+from pcamixdata.core.frames import Kind, TableLike, join_frames
+from pcamixdata.core.projection import project
+from pcamixdata.errors import InputError, UnknownLevelWarning, check_choice, quoted, warn
+from pcamixdata.methods.chunks import is_dask, is_stream
+from pcamixdata.results.analysis import Result, check_result
+from pcamixdata.results.labels import by_axis
+
+UNKNOWN_RULES = ("warn", "ignore", "error")
+
+
+def predict(
+    obj: Result,
+    X_quanti: TableLike = None,
+    X_quali: TableLike = None,
+    rename_level: bool | None = None,
+    *,
+    unknown: Literal["warn", "ignore", "error"] = "warn",
+    data: TableLike = None,
+) -> pd.DataFrame:
+    """Place new rows on the axes of an analysis.
+
+    Columns are matched by name, and extra ones are ignored. Gaps take the training mean, so a
+    row's scores never depend on the rows passed with it.
+
+    Parameters
+    ----------
+    obj
+        A result of `PCAmix`, `PCArot`, `MFAmix` or `load_model`.
+    X_quanti, X_quali
+        The new rows, as one mixed table or as two.
+    rename_level
+        Accepted for R's sake. It cannot change the scores.
+    unknown
+        What to do about a level that the fit never saw. Unless it is "error", the level is scored
+        as a missing one.
+    data
+        R's name for the one table, after `MFAmix`.
+
+    Returns
+    -------
+    DataFrame
+        A row of scores for each new row. A Dask DataFrame gives a lazy Dask DataFrame.
+    """
+    fit = check_result(obj).fit
+    check_choice("unknown", unknown, UNKNOWN_RULES)
+    tables = [table for table in (X_quanti, X_quali, data) if table is not None]
+    if not tables or (data is not None and len(tables) > 1):
+        raise InputError("Pass the new rows as one table, or as X_quanti and X_quali.")
+    if any(map(is_stream, tables)):
+        raise InputError("predict takes one table at a time. Call it on each chunk in turn.")
+    scorer = Scorer(fit.solution, fit.prediction_style, unknown)
+    if is_dask(tables[0]):
+        return tables[0].map_partitions(
+            scorer, *tables[1:], meta=scorer(*(t._meta for t in tables))
+        )
+    return scorer(*tables)
+
+
+class Scorer:
+    """What a Dask worker needs to score a partition: the axes, without the training rows."""
+
+    def __init__(self, solution: Solution, style: str, unknown: str) -> None:
+        self.solution, self.style, self.unknown = solution, style, unknown
+
+    def __call__(self, *tables: TableLike) -> pd.DataFrame:
+        coding = self.solution.coding
+        kinds = dict.fromkeys(coding.numeric, Kind.NUMERIC)
+        kinds |= dict.fromkeys(coding.levels, Kind.CATEGORICAL)
+        table, unseen = align_levels(read_columns(join_frames(*tables)[0], kinds), coding)
+        if unseen and self.unknown != "ignore":
+            found = "; ".join(f"{name!r} has {quoted(new, 5)}" for name, new in unseen.items())
+            message = f"The fit never saw these levels: {found}."
+            if self.unknown == "error":
+                raise InputError(f'{message} Recode them, or pass unknown="ignore".')
+            warn(f"{message} They are scored as missing.", UnknownLevelWarning)
+        with np.errstate(over="ignore", invalid="ignore"):
+            scores = project(table, coding, self.solution.directions)
+            if not np.isfinite(scores.sum()):
+                sizes = np.abs(table.numbers.T * coding.inverse_scale[: coding.n_numeric])
+                check_finite(table, (sizes > 1e300).any(axis=0))
+        return by_axis(scores, table.index, self.style)

@@ -1,0 +1,117 @@
+"""R's functions for splitting and recoding tables, as views of the one coding."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pcamixdata.core.alignment import align_levels
+from pcamixdata.core.coding import learn_coding
+from pcamixdata.core.columns import kind_of, read_columns
+from pcamixdata.core.frames import Kind, Kinds, TableLike, as_frame, join_tables
+from pcamixdata.core.grouping import Groups
+from pcamixdata.errors import InputError
+from pcamixdata.methods.groups import GroupRule, GroupSpec
+from pcamixdata.methods.intake import Reader, code_table
+from pcamixdata.results.recoded import Recoded, Standardized, indicators
+from pcamixdata.results.slots import Slots, slot
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Split(Slots):
+    """The result of `splitmix`."""
+
+    _frame: pd.DataFrame
+    _is_numeric: np.ndarray
+
+    @slot
+    def X_quanti(self) -> pd.DataFrame | None:
+        """The numeric variables, or None."""
+        return self._frame[self.col_quant] if self.col_quant else None
+
+    @slot
+    def X_quali(self) -> pd.DataFrame | None:
+        """The categorical variables, or None."""
+        return self._frame[self.col_qual] if self.col_qual else None
+
+    @slot
+    def col_quant(self) -> list[str]:
+        """The names of the numeric variables."""
+        return self._frame.columns[self._is_numeric].tolist()
+
+    @slot
+    def col_qual(self) -> list[str]:
+        """The names of the categorical variables."""
+        return self._frame.columns[~self._is_numeric].tolist()
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class GroupSplit(Slots):
+    """The result of `splitgroups`."""
+
+    _frame: pd.DataFrame
+    _groups: Groups
+
+    @slot
+    def data_groups(self) -> dict[str, pd.DataFrame]:
+        """The table of each group."""
+        return {group: self._frame[names] for group, names in self._groups.items()}
+
+    @slot
+    def listvar_groups(self) -> Groups:
+        """The variables of each group."""
+        return self._groups
+
+
+def splitmix(data: TableLike) -> Split:
+    """Split a table into its numeric and its categorical variables.
+
+    Integers are numeric. Text, booleans and the category dtype are categorical.
+
+    Examples
+    --------
+    >>> from pcamixdata import splitmix
+    >>> splitmix({"age": [31, 47], "owner": [True, False]}).col_qual
+    ['owner']
+    """
+    frame = as_frame(data)
+    is_numeric = [kind_of(column) is Kind.NUMERIC for _, column in frame.items()]
+    return Split(frame.copy(), np.array(is_numeric, bool))
+
+
+def splitgroups(
+    data: TableLike, groups: GroupSpec, name_groups: Iterable[str] | None = None
+) -> GroupSplit:
+    """Split a table into groups of variables, given as for `MFAmix`."""
+    frame = as_frame(data)
+    resolved = GroupRule(groups, name_groups).resolve(frame.columns.tolist())
+    return GroupSplit(frame.copy(), resolved)
+
+
+def recod(
+    X_quanti: TableLike = None, X_quali: TableLike = None, rename_level: bool = False
+) -> Recoded:
+    """Code a table as `PCAmix` does, and show every step as a dense table."""
+    return Recoded(*code_table(*Reader().read(X_quanti, X_quali)), rename_level)
+
+
+def recodquant(X: TableLike) -> Standardized:
+    """Fill the gaps of a numeric table with its means, and standardize it with divisor n."""
+    frame = as_frame(X)
+    kinds: Kinds = dict.fromkeys(frame.columns.tolist(), Kind.NUMERIC)
+    return Standardized(*code_table(read_columns(frame, kinds), kinds), False)
+
+
+def recodqual(X: TableLike, rename_level: bool = False) -> pd.DataFrame:
+    """Return the 0/1 indicators of a categorical table. A gap is a row of zeros."""
+    return indicators(*code_table(*Reader().read(None, X)), rename_level, gap=0)
+
+
+def tab_disjonctif_NA(tab: TableLike, rename_level: bool = False) -> pd.DataFrame:
+    """Return the 0/1 indicators of a categorical table, with NaN across the levels of a gap."""
+    table = read_columns(*join_tables(None, tab))
+    if not table.factors:
+        raise InputError("The table has no columns to recode.")
+    coding = learn_coding(table)
+    return indicators(align_levels(table, coding)[0], coding, rename_level, gap=np.nan)

@@ -1,0 +1,2 @@
+def plot_all(*a):
+    pass

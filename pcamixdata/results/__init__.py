@@ -1,0 +1,1 @@
+"""The objects that users get back: their tables and their printed forms."""

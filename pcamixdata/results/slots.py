@@ -1,0 +1,86 @@
+"""Read-only objects whose documented slots are built when first read, like an R list's."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, Generic, Self, TypeVar, overload
+
+import pandas as pd
+
+from pcamixdata.errors import quoted
+from pcamixdata.results.printing import Printable, Section
+
+Value = TypeVar("Value")
+
+# From pandas 3 on, a shallow copy is copied in earnest when it is first written to.
+COPY_DEEPLY = int(pd.__version__.split(".")[0]) < 3
+
+
+class slot(property, Generic[Value]):
+    """A cached property that hands out copies, so that editing a table cannot change the result."""
+
+    def __init__(self, build: Callable[[Any], Value]) -> None:
+        super().__init__(build)
+        self.build = build
+        self.__doc__ = build.__doc__
+
+    @overload  # type: ignore[override]
+    def __get__(self, instance: None, owner: type | None = None) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type | None = None) -> Value: ...
+    def __get__(self, instance: object, owner: type | None = None) -> Self | Value:
+        if instance is None:
+            return self
+        built, key = instance.__dict__, self.build.__name__
+        if key not in built:
+            built[key] = self.build(instance)
+        return _copy(built[key])
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return value.copy(deep=COPY_DEEPLY)
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    return list(value) if isinstance(value, list) else value
+
+
+@cache
+def slots_of(cls: type) -> dict[str, str]:
+    """Map each slot of a class to its docstring, in the order of definition."""
+    return {
+        name: getattr(cls, name).__doc__
+        for base in reversed(cls.__mro__)
+        for name, member in vars(base).items()
+        if isinstance(member, slot)
+    }
+
+
+class Slots(Printable):
+    """A slot is an attribute, and `[]` also takes R's spelling of its name."""
+
+    def keys(self) -> list[str]:
+        """List the slots, like R's `names`."""
+        return list(slots_of(type(self)))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        name = str(key).replace(".", "_")
+        if name not in slots_of(type(self)):
+            raise KeyError(f"There is no slot {key!r}. The slots are {quoted(self.keys(), 50)}.")
+        return getattr(self, name)
+
+    def _ipython_key_completions_(self) -> list[str]:
+        return self.keys()
+
+    def __getstate__(self) -> dict[str, Any]:
+        built = slots_of(type(self))
+        return {name: value for name, value in vars(self).items() if name not in built}
+
+    def _directory(self, names: list[str]) -> pd.Series:
+        descriptions = slots_of(type(self))
+        return pd.Series({f".{name}": descriptions[name].splitlines()[0] for name in names})
+
+    def _sections(self) -> list[Section]:
+        return [self._directory(self.keys())]
