@@ -10,18 +10,18 @@ from pcamixdata.core.columns import Table
 
 def align_levels(table: Table, coding: Coding) -> tuple[Table, dict[str, list[str]]]:
     """Return the recoded table, and the levels in it that the coding lacks and that became gaps."""
-    factors, unknown = dict(table.factors), {}
+    recoded, unknown = {}, {}
     for name, known in coding.levels.items():
         factor = table.factors[name]
         if factor.levels == known:
             continue
         codes = _find_codes(factor.levels, known)
-        factors[name] = factor.recoded(known, codes)
+        recoded[name] = factor.recoded(known, codes)
         if 0 in codes:
             used = np.bincount(factor.codes, minlength=len(codes) + 1)[1:] > 0
             if lost := [factor.levels[at] for at in np.flatnonzero(used) if not codes[at]]:
                 unknown[name] = lost
-    return replace(table, factors=factors), unknown
+    return replace(table, factors=table.factors | recoded) if recoded else table, unknown
 
 
 def _find_codes(levels: list[str], known: list[str]) -> list[int]:

@@ -10,6 +10,8 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 
 CACHE_CELLS = 1 << 16
+# numpy copies shorter runs through its buffer, and a power of two would collide in the cache.
+LONG_RUN = 8200
 
 
 def blocks(length: int, cells_each: int, least: int = 1) -> Iterator[slice]:

@@ -113,20 +113,26 @@ class Coding:
     def inverse_scale(self) -> Floats:
         return reciprocal(self.scale)
 
+    @cached_property
+    def is_well_scaled(self) -> bool:
+        """Whether every number is of moderate size, with a mean within 100 deviations of zero."""
+        mean, deviation = self.centre[: self.n_numeric], self.scale[: self.n_numeric]
+        return bool(((np.abs(mean) / 100 < deviation) & (deviation < 1e100)).all())
+
 
 def learn_coding(table: Table) -> Coding:
     """Find the means, deviations and level frequencies. Unused levels are dropped."""
     mean, deviation, missing = _describe_numbers(table)
     gaps = {table.numeric[row]: int(missing[row]) for row in np.flatnonzero(missing)}
     tally = _tally_rows(table)
-    levels, totals = {}, [np.empty(0)]
+    totals = table.packed.level_totals(table.weights)
+    used = iter(totals.tolist())
+    levels = {}
     for name, factor in table.factors.items():
-        counts = np.bincount(factor.codes, table.weights, len(factor.levels) + 1)[1:]
-        levels[name] = list(compress(factor.levels, counts.tolist()))
-        totals.append(counts[counts > 0])
+        levels[name] = [level for level in factor.levels if next(used)]
         if absent := len(table) - np.count_nonzero(factor.codes):
             gaps[name] = int(absent)
-    frequencies = np.concatenate(totals) / (tally.weight or 1.0)
+    frequencies = totals[totals > 0] / tally.weight
     centre = np.concatenate([mean, frequencies])
     scale = np.concatenate([deviation, np.sqrt(frequencies)])
     return Coding(table.names, table.numeric, levels, centre, scale, gaps, tally)
@@ -182,7 +188,7 @@ def _describe_numbers(table: Table) -> tuple[Floats, Floats, Integers]:
 
 
 def _norms(rows: Floats) -> Floats:
-    norms = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    norms = np.sqrt(rows[:, None, :] @ rows[:, :, None]).ravel()
     # Squares overflow or vanish at extreme scales; hypot does not, but is slow.
     extreme = (norms < 1e-140) | (norms > 1e140)
     if extreme.any():

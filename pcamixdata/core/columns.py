@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 from functools import cached_property
+from itertools import compress, repeat
 from numbers import Real
+from operator import is_not
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from pcamixdata.core.frames import Kind, Kinds
 from pcamixdata.core.packing import PackedLevels
 from pcamixdata.errors import InputError, quoted
 
+PLAIN_NUMBERS = {type(np.dtype(code)) for code in "bhilqBHILQefd"}
 NUMBER_CONTENTS = {"integer", "floating", "mixed-integer-float", "decimal"}
 LEVEL_TYPES = (str, Real, Decimal, np.bool_, Enum, pd.Interval)
 
@@ -71,7 +74,7 @@ class Table:
             self,
             names=list(names),
             numeric=numeric,
-            numbers=self.numbers[_as_indexer([position[name] for name in numeric])],
+            numbers=self.numbers[_as_indexer(np.array([position[name] for name in numeric], int))],
             factors={name: self.factors[name] for name in names if name in self.factors},
         )
 
@@ -85,53 +88,54 @@ class Table:
 
 
 def read_columns(frame: pd.DataFrame, kinds: Kinds, weights: Floats | None = None) -> Table:
-    """Copy the columns named in `kinds` out of a frame."""
-    names = frame.columns.tolist()
-    position = dict(zip(names, range(len(names)), strict=True))
-    if absent := [name for name in kinds if name not in position]:
-        raise InputError(f"The table lacks these variables: {quoted(absent, 50)}. Add them.")
-    dtypes = frame.dtypes.tolist()
-    plain = {dtype for dtype in set(map(type, dtypes)) if _is_plain_number(dtype)}
-    numeric, factors, converted = [], {}, {}
-    for name, kind in kinds.items():
-        if type(dtypes[position[name]]) in plain and kind is not Kind.CATEGORICAL:
-            numeric.append(name)
-            continue
-        column = frame[name]
-        if (kind or kind_of(column)) is Kind.CATEGORICAL:
-            factors[name] = read_factor(column)
+    """Copy the columns named in `kinds` out of a frame. Wide frames need no loop over numbers."""
+    names, wanted = frame.columns.tolist(), list(kinds)
+    positions = np.arange(len(names))
+    if wanted != names:
+        position = dict(zip(names, positions.tolist(), strict=True))
+        if absent := [name for name in wanted if name not in position]:
+            raise InputError(f"The table lacks these variables: {quoted(absent, 50)}. Add them.")
+        positions = np.array([position[name] for name in wanted], int)
+        names = [name for name in names if name in kinds]
+    dtype_classes = list(map(type, frame.dtypes.to_numpy()[positions]))
+    is_numeric = np.fromiter(map(PLAIN_NUMBERS.__contains__, dtype_classes), bool, len(wanted))
+    is_numeric &= np.fromiter(map(is_not, kinds.values(), repeat(Kind.CATEGORICAL)), bool)
+    plain_classes = set(compress(dtype_classes, is_numeric.tolist()))
+    factors, others = {}, {}
+    for at in np.flatnonzero(~is_numeric).tolist():
+        column = frame[wanted[at]]
+        if (kinds[wanted[at]] or kind_of(column)) is Kind.CATEGORICAL:
+            factors[wanted[at]] = read_factor(column)
         else:
-            converted[len(numeric)] = column
-            numeric.append(name)
-    positions = [position[name] for name in numeric]
-    dtype = float if converted else np.result_type(np.int8, *{dtypes[at] for at in positions})
-    numbers, has_gaps = _copy_numbers(frame, positions, converted, dtype)
-    names = [name for name in names if name in kinds]
+            is_numeric[at], others[positions[at]] = True, column
+    dtype = float if others else np.result_type(np.int8, *(cls() for cls in plain_classes))
+    numbers, has_gaps = _copy_numbers(frame, positions[is_numeric], others, dtype)
+    numeric = list(compress(wanted, is_numeric.tolist()))
     return Table(frame.index.copy(), names, numeric, numbers, factors, weights, has_gaps)
 
 
-def _is_plain_number(dtype_class: type) -> bool:
-    return issubclass(dtype_class, np.dtype) and np.dtype(dtype_class.type).kind in "iuf"  # type: ignore[misc]
-
-
 def _copy_numbers(
-    frame: pd.DataFrame, positions: list[int], converted: dict[int, pd.Series], dtype: Any
+    frame: pd.DataFrame, positions: Integers, others: dict[int, pd.Series], dtype: Any
 ) -> tuple[NDArray[Any], bool]:
-    """Return the numbers, and whether they have gaps."""
-    numbers = np.empty((len(positions), len(frame)), dtype)
-    for row, column in converted.items():
-        numbers[row] = read_numbers(column)
-    rows = [row for row in range(len(positions)) if row not in converted]
+    """Return the numbers, and whether they have gaps. The `others` are not plain numpy columns."""
+    numbers, has_gaps = np.empty((len(positions), len(frame)), dtype), False
     # A few megabytes at a time, so that pandas' own temporary copies stay small.
-    for run in blocks(len(rows), len(frame) // 16):
-        source = _as_indexer([positions[row] for row in rows[run]])
-        numbers[_as_indexer(rows[run])] = frame.iloc[:, source].to_numpy().T
-    return numbers, bool(np.isnan(numbers.max(initial=0)))
+    for run in blocks(len(positions), len(frame) // 8):
+        block, sources = numbers[run], positions[run]
+        is_plain = np.ones(len(block), bool)
+        for row, position in enumerate(sources if others else []):
+            if position in others:
+                block[row], is_plain[row] = read_numbers(others[position]), False
+        if is_plain.any():
+            plain = frame.iloc[:, _as_indexer(sources[is_plain])]
+            block[_as_indexer(np.flatnonzero(is_plain))] = plain.to_numpy().T
+        has_gaps = has_gaps or bool(np.isnan(block.max(initial=0)))
+    return numbers, has_gaps
 
 
-def _as_indexer(positions: list[int]) -> slice | list[int]:
-    """Prefer a slice, which takes a view where a list would copy."""
-    if positions and positions == list(range(positions[0], positions[-1] + 1)):
+def _as_indexer(positions: Integers) -> slice | Integers:
+    """Prefer a slice, which takes a view where an array would copy."""
+    if len(positions) and (positions[1:] - positions[:-1] == 1).all():
         return slice(positions[0], positions[-1] + 1)
     return positions
 

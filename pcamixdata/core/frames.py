@@ -103,7 +103,8 @@ def join_tables(quanti: TableLike, quali: TableLike) -> tuple[pd.DataFrame, Kind
     frame, width = (as_frame(quali), 0) if quanti is None else join_frames(quanti, quali)
     names = frame.columns.tolist()
     kinds = dict.fromkeys(names[:width], None if quali is None else Kind.NUMERIC)
-    return frame, kinds | dict.fromkeys(names[width:], Kind.CATEGORICAL)
+    kinds.update(dict.fromkeys(names[width:], Kind.CATEGORICAL))
+    return frame, kinds
 
 
 def read_weights(

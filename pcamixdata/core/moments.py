@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pcamixdata.core.arrays import Floats, blocks, reciprocal
+from pcamixdata.core.arrays import LONG_RUN, Floats, blocks, reciprocal
 from pcamixdata.core.checks import check_size
 from pcamixdata.core.coding import Coding, standardize_numbers
 from pcamixdata.core.columns import Table
@@ -38,19 +38,20 @@ def measure(table: Table, coding: Coding, mergeable: bool = False) -> Moments:
     products = np.zeros((first_number + coding.n_columns,) * 2)
     by_code = np.zeros((packed.n_codes, dense))
     # A block is long enough to repay the cost of adding its sums to the totals.
-    for rows in blocks(len(table), dense, least=max(min(2 * dense, 2560), 4 * packed.n_codes)):
+    length = max(LONG_RUN if dense < 500 else 2600, 4 * packed.n_codes)
+    for rows in blocks(len(table), dense, least=length):
         block = np.empty((dense, rows.stop - rows.start))
         block[0] = 1
-        block[1:first_number] = ~np.isnan(table.numbers[gapped_rows, rows])
+        if gapped:
+            block[1:first_number] = ~np.isnan(table.numbers[gapped_rows, rows])
         standardize_numbers(table, coding, slice(0, coding.n_numeric), rows, block[first_number:])
         if shares is not None:
             roots = np.sqrt(shares[rows])
             block *= roots
         products[:dense, :dense] += block @ block.T
-        if packed.packs:
-            if shares is not None:
-                block *= roots
-            by_code += packed.indicators(rows, transposed=True) @ block.T
+        if shares is not None:
+            block *= roots
+        packed.add_sums(rows, block, by_code)
     products[dense:, :dense] = packed.by_level(by_code)
     products[:dense, dense:] = products[dense:, :dense].T
     packed.count_pairs(by_code[:, 0], shares, out=products[dense:, dense:])

@@ -21,7 +21,7 @@ class Pack:
     """Neighbouring variables under one code."""
 
     codes: Integers
-    radices: tuple[int, ...]  # each variable's levels, plus one for a gap
+    digits: tuple[range, ...]  # the codes that each variable can take; 0 only if it has gaps
     values: slice  # its place among the codes of all packs
     levels: slice  # its place among the levels of all variables
 
@@ -31,14 +31,16 @@ class Pack:
 
     def by_level(self, by_code: Floats) -> Floats:
         """Turn a row for each code into a row for each level, by adding."""
-        return by_code[1:] if len(self.radices) == 1 else _membership(self.radices).T @ by_code
+        if len(self.digits) == 1:
+            return by_code[1 - self.digits[0].start :]
+        return _membership(self.digits).T @ by_code
 
 
 @lru_cache(maxsize=256)
-def _membership(radices: tuple[int, ...]) -> Floats:
+def _membership(digits: tuple[range, ...]) -> Floats:
     """Say which levels (columns) each packed code (row) stands for."""
-    digits = np.unravel_index(np.arange(prod(radices)), radices)
-    return np.hstack([np.eye(r)[digit, 1:] for r, digit in zip(radices, digits, strict=True)])
+    grids = np.meshgrid(*digits, indexing="ij")
+    return np.hstack([np.eye(grid.max() + 1)[grid.ravel(), 1:] for grid in grids])
 
 
 class PackedLevels:
@@ -46,35 +48,47 @@ class PackedLevels:
 
     def __init__(self, codes: list[Integers], level_counts: list[int], n_rows: int) -> None:
         # A table of counts for two packs should not be much larger than the rows it counts.
-        most_codes = min(255, isqrt(8 * n_rows))
-        joined: list[tuple[Integers, tuple[int, ...]]] = []
+        most_codes = min(255, isqrt(16 * n_rows))
+        joined: list[tuple[Integers, tuple[range, ...]]] = []
         for variable, count in zip(codes, level_counts, strict=True):
-            if joined and prod(joined[-1][1]) * (count + 1) <= most_codes:
-                earlier, radices = joined.pop()
-                joined.append((earlier * np.uint8(count + 1) + variable, (*radices, count + 1)))
+            digit = range(int(np.count_nonzero(variable) == n_rows > 0), count + 1)
+            packed = variable - np.uint8(digit.start)
+            if joined and prod(map(len, joined[-1][1])) * len(digit) <= most_codes:
+                earlier, digits = joined.pop()
+                joined.append((earlier * np.uint8(len(digit)) + packed, (*digits, digit)))
             else:
-                joined.append((variable, (count + 1,)))
-        self.n_rows, self.n_codes, self.n_levels = n_rows, 0, 0
+                joined.append((packed, (digit,)))
+        self.n_rows, self.n_codes, n_levels = n_rows, 0, 0
         self.packs = []
-        for packed, radices in joined:
-            values = slice(self.n_codes, self.n_codes + prod(radices))
-            levels = slice(self.n_levels, self.n_levels + sum(radices) - len(radices))
-            self.packs.append(Pack(packed, radices, values, levels))
-            self.n_codes, self.n_levels = values.stop, levels.stop
+        for packed, digits in joined:
+            values = slice(self.n_codes, self.n_codes + prod(map(len, digits)))
+            levels = slice(n_levels, n_levels + sum(digit.stop - 1 for digit in digits))
+            self.packs.append(Pack(packed, digits, values, levels))
+            self.n_codes, n_levels = values.stop, levels.stop
 
-    def indicators(self, rows: slice, transposed: bool = False) -> Any:
-        """Return a sparse matrix that marks each row's code in each pack."""
-        from scipy.sparse import csc_array, csr_array
+    def level_totals(self, weights: Floats | None) -> Floats:
+        """Return the total weight of each level."""
+        parts = [pack.by_level(np.bincount(pack.codes, weights, pack.size)) for pack in self.packs]  # type: ignore[arg-type]
+        return np.concatenate([np.empty(0), *parts])
+
+    def add_sums(self, rows: slice, columns: Floats, by_code: Floats) -> None:
+        """Add each row's values, given as `columns`, to the rows of `by_code` for its codes."""
+        if not self.packs:
+            return
+        marks = self._marks(rows)
+        for run in blocks(len(columns), columns.shape[1], least=32):
+            by_code[:, run] += marks @ columns[run].T
+
+    def _marks(self, rows: slice) -> Any:
+        """Return a sparse matrix with a column for each row, and a 1 at each of its codes."""
+        from scipy.sparse import csc_array
 
         height, width = rows.stop - rows.start, len(self.packs)
         marked = np.empty((height, width), np.int32)
         for number, pack in enumerate(self.packs):
             np.add(pack.codes[rows], pack.values.start, out=marked[:, number], dtype=np.int32)
-        starts = np.arange(height + 1, dtype=np.int32) * width
-        parts = (np.ones(marked.size), marked.ravel(), starts)
-        if transposed:
-            return csc_array(parts, shape=(self.n_codes, height))
-        return csr_array(parts, shape=(height, self.n_codes))
+        starts = np.arange(0, marked.size + 1, width, dtype=np.int32)
+        return csc_array((np.ones(marked.size), marked.ravel(), starts), (self.n_codes, height))
 
     def by_level(self, by_code: Floats) -> Floats:
         """Turn sums for each packed code into sums for each level."""
@@ -85,31 +99,30 @@ class PackedLevels:
         """Give each packed code the sum of its levels' rows."""
         result = np.zeros((self.n_codes, by_level.shape[1]))
         for pack in self.packs:
-            if len(pack.radices) == 1:
-                result[pack.values][1:] = by_level[pack.levels]
+            if len(pack.digits) == 1:
+                result[pack.values][1 - pack.digits[0].start :] = by_level[pack.levels]
             else:
-                result[pack.values] = _membership(pack.radices) @ by_level[pack.levels]
+                result[pack.values] = _membership(pack.digits) @ by_level[pack.levels]
         return result
 
     def count_pairs(self, code_totals: Floats, weights: Floats | None, out: Floats) -> None:
         """Write G'G into `out`, which holds zeros, given the total weight of each packed code."""
         for pack in self.packs:
             totals, own = code_totals[pack.values], out[pack.levels, pack.levels]
-            if len(pack.radices) == 1:
-                np.fill_diagonal(own, totals[1:])
+            if len(pack.digits) == 1:
+                np.fill_diagonal(own, pack.by_level(totals))
             else:
-                own[:] = pack.by_level(totals[:, None] * _membership(pack.radices))
+                own[:] = pack.by_level(totals[:, None] * _membership(pack.digits))
         for first, second in combinations(self.packs, 2):
-            counts = self._cross_table(first, second, weights)
-            pair = second.by_level(first.by_level(counts).T)
+            pair = second.by_level(first.by_level(self._cross_table(first, second, weights)).T)
             out[second.levels, first.levels] = pair
             out[first.levels, second.levels] = pair.T
 
     def _cross_table(self, first: Pack, second: Pack, weights: Floats | None) -> Floats:
         cells = first.size * second.size
-        counts = 0
+        counts = np.zeros(cells)
         for rows in blocks(self.n_rows, 1, least=max(COUNTED_ROWS, cells)):
             keys = np.multiply(first.codes[rows], second.size, dtype=np.min_scalar_type(cells))
             keys += second.codes[rows]
-            counts += np.bincount(keys, None if weights is None else weights[rows], cells)  # type: ignore[assignment]
-        return np.asarray(counts, dtype=float).reshape(first.size, second.size)
+            counts += np.bincount(keys, None if weights is None else weights[rows], cells)
+        return counts.reshape(first.size, second.size)

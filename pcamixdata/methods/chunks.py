@@ -44,7 +44,9 @@ def gather(quanti: TableLike, quali: TableLike, reader: Reader) -> tuple[Side, T
     coding, correlations = to_correlations(whole.moments)
     check_levels(coding, whole.undeclared, whole.kinds)
     check_variation(coding)
-    side = ColumnSide(coding, correlations).select(reader.arrange(coding.names))
+    side = ColumnSide(coding, correlations)
+    if reader.arrange:
+        side = side.select(reader.arrange(coding.names))
     return replace(side, coding=replace(side.coding, names=coding.names)), None
 
 

@@ -3,10 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import pandas as pd
-
 from pcamixdata.core.alignment import align_levels
-from pcamixdata.core.arrays import Floats
 from pcamixdata.core.checks import check_levels, check_size, check_variation
 from pcamixdata.core.coding import Coding, learn_coding
 from pcamixdata.core.columns import Table, read_columns
@@ -18,17 +15,16 @@ class Reader:
     """How to read a table, or each chunk of one."""
 
     weight_row: TableLike = None
-    arrange: Callable[[list[str]], list[str]] = list  # puts the variables in the order to fit
+    arrange: Callable[[list[str]], list[str]] | None = None  # the order to fit the variables in
 
     def read(self, quanti: TableLike, quali: TableLike) -> tuple[Table, Kinds]:
         frame, kinds = join_tables(quanti, quali)
-        return self.read_frame(frame, kinds, read_row_weights(frame, self.weight_row)), kinds
-
-    def read_frame(self, frame: pd.DataFrame, kinds: Kinds, weights: Floats | None) -> Table:
-        names = [*kinds]
+        weights = read_row_weights(frame, self.weight_row)
         if isinstance(self.weight_row, str):
-            names.remove(self.weight_row)
-        return read_columns(frame, {name: kinds[name] for name in self.arrange(names)}, weights)
+            kinds = {name: kind for name, kind in kinds.items() if name != self.weight_row}
+        if self.arrange:
+            kinds = {name: kinds[name] for name in self.arrange(list(kinds))}
+        return read_columns(frame, kinds, weights), kinds
 
 
 def undeclared(table: Table) -> list[str]:

@@ -29,8 +29,8 @@ from pcamixdata.results.labels import (
     by_axis,
     column_labels,
 )
-from pcamixdata.results.recoded import Recoded
 from pcamixdata.results.printing import Section
+from pcamixdata.results.recoded import Recoded
 from pcamixdata.results.slots import Slots, slot
 
 
