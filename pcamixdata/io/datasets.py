@@ -15,7 +15,7 @@ def gironde_path(theme: str) -> Path:
 
 
 def _read(theme: str) -> pd.DataFrame:
-    table = pd.read_csv(gironde_path(theme), index_col=0, float_precision="round_trip")
+    table = pd.read_csv(gironde_path(theme), index_col=0)
     categorical = [name for name in table if theme == "services" or table[name].dtype.kind != "f"]
     as_text = table.astype(dict.fromkeys(categorical, str))
     return as_text.astype(dict.fromkeys(categorical, "category")).rename_axis(None)
