@@ -1,5 +1,6 @@
 """What the package raises and warns, and the wording that its messages share."""
 
+import os
 import sys
 import warnings
 from collections.abc import Collection, Iterable
@@ -8,7 +9,7 @@ from numbers import Integral
 from pathlib import Path
 from types import FrameType
 
-PACKAGE_FOLDER = str(Path(__file__).parent)
+PACKAGE_FOLDER = str(Path(__file__).parent) + os.sep
 
 
 class InputError(ValueError):

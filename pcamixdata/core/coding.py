@@ -155,6 +155,8 @@ def _describe_numbers(table: Table) -> tuple[Floats, Floats, Integers]:
     """Return each number's mean, its deviation once gaps are filled, and its count of gaps."""
     count, shares = len(table.numeric), table.shares
     mean, deviation, missing = np.zeros(count), np.zeros(count), np.zeros(count, int)
+    if not len(table):
+        return mean, deviation, missing
 
     def average(values: Floats) -> Floats:
         if shares is None:

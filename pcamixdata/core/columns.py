@@ -1,4 +1,4 @@
-"""A table as the arithmetic needs it: one array of numbers, and a code for each categorical cell."""
+"""A table as the arithmetic needs it: an array of numbers, and a code for each categorical cell."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -196,19 +196,21 @@ def _distinct_values(column: pd.Series) -> tuple[Integers, list[Any], bool]:
         if len(cells.categories) > max(len(cells), 100):
             cells = cells.remove_unused_categories()
         return cells.codes, cells.categories.tolist(), True
+    # pandas 2 warns about its own wrapper of numpy arrays, and makes a level of Arrow's null type.
+    unwrap = type(cells) is pd.arrays.NumpyExtensionArray or str(column.dtype) == "null[pyarrow]"
     try:
-        codes, values = pd.factorize(cells)
+        codes, values = pd.factorize(column.to_numpy() if unwrap else cells)
     except (TypeError, NotImplementedError):
         # Lists cannot be hashed: name one. Arrow's rarer types can, once they are objects.
         objects = column.dropna().astype(object)
         _check_level_values(column.name, objects.tolist())
-        codes, values = pd.factorize(column.astype(object).array)
+        codes, values = pd.factorize(column.to_numpy(object))
     return codes, values.tolist(), str(column.dtype).startswith("dictionary")
 
 
 def _check_level_values(name: object, values: list[Any]) -> None:
     for value in values:
-        if not isinstance(value, LEVEL_TYPES):
+        if not isinstance(value, LEVEL_TYPES) or value in (np.inf, -np.inf):
             raise InputError(
                 f"Column {name!r} holds {type(value).__name__} values such as {value!r}, which "
                 "are neither numbers nor levels. Convert it to numbers or text, or drop it."

@@ -1,7 +1,7 @@
 """Whatever users pass as a table, as one DataFrame with text column names."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import Enum
 from os import PathLike
 from typing import Any, TypeAlias
@@ -29,6 +29,8 @@ def as_frame(data: TableLike, first_number: int = 1) -> pd.DataFrame:
     """Convert a table. Unnamed columns become V1, V2, ..., counting from `first_number`."""
     if isinstance(data, str | PathLike):
         raise InputError(f"Expected a table, got {data!r}. Read a file with read_table() first.")
+    if hasattr(type(data), "map_partitions"):
+        raise InputError("This call needs a table in memory, not a Dask one. Call its compute().")
     if not isinstance(data, pd.DataFrame | pd.Series) and hasattr(data, "to_pandas"):
         data = data.to_pandas()
     frame = data if isinstance(data, pd.DataFrame) else _build_frame(data, first_number)
@@ -39,9 +41,17 @@ def as_frame(data: TableLike, first_number: int = 1) -> pd.DataFrame:
 
 
 def _build_frame(data: TableLike, first_number: int) -> pd.DataFrame:
+    if isinstance(data, Iterator):
+        data = list(data)
+    if isinstance(data, list | tuple):
+        lengths = sorted({len(row) for row in data if isinstance(row, list | tuple)})
+        if len(lengths) > 1:
+            raise InputError(
+                f"The rows have different lengths: {quoted(lengths)}. Put None in each gap."
+            )
     try:
         frame = pd.DataFrame(data, copy=False)
-    except (ValueError, TypeError, NotImplementedError) as error:
+    except (ValueError, TypeError, NotImplementedError, OverflowError) as error:
         raise InputError(
             f"Cannot read this {type(data).__name__} as a table ({error}). "
             "Pass a DataFrame, an array, or a dict of columns of one length."
@@ -112,8 +122,11 @@ def read_weights(
 ) -> Floats:
     """Check one weight for each label."""
     try:
-        weights = np.array(values, dtype=float, ndmin=1)
-    except (ValueError, TypeError) as error:
+        given = np.array(values, ndmin=1)
+        if given.dtype.kind in "cmM":  # numpy would cast complex numbers and dates
+            raise TypeError(f"got {given.dtype}")
+        weights = given.astype(float, copy=False)
+    except (ValueError, TypeError, OverflowError) as error:
         raise InputError(f"{argument} must hold numbers and no gaps ({error}).") from error
     if weights.shape != (len(labels),):
         raise InputError(

@@ -52,7 +52,7 @@ class PackedLevels:
         joined: list[tuple[Integers, tuple[range, ...]]] = []
         for variable, count in zip(codes, level_counts, strict=True):
             digit = range(int(np.count_nonzero(variable) == n_rows > 0), count + 1)
-            packed = variable - np.uint8(digit.start)
+            packed: Integers = variable - np.uint8(digit.start)
             if joined and prod(map(len, joined[-1][1])) * len(digit) <= most_codes:
                 earlier, digits = joined.pop()
                 joined.append((earlier * np.uint8(len(digit)) + packed, (*digits, digit)))

@@ -61,7 +61,7 @@ def squared_distances(table: Table, coding: Coding, weights: Floats) -> Floats:
 def _look_up_levels(
     table: Table, by_level: Floats, constant: Floats, out: Floats
 ) -> Iterator[slice]:
-    """Fill `out` with the constant plus each row's levels' values, yielding each block when done."""
+    """Fill `out` with the constant plus each row's levels' values; yield each finished block."""
     packs = table.packed.packs
     by_code = table.packed.by_code(by_level)
     if packs:

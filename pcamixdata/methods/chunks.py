@@ -58,8 +58,9 @@ def is_stream(data: object) -> bool:
     """Tell an iterable of tables from a table, which may be a list of rows."""
     if isinstance(data, list | tuple):
         return bool(data) and _is_table(data[0])
-    whole = _is_table(data) or isinstance(data, pd.Series | pd.Index | Mapping | str | range)
-    return isinstance(data, Iterable) and not whole and not hasattr(data, "shape")
+    whole = _is_table(data) or isinstance(data, Mapping | str | range)
+    is_array = hasattr(data, "shape") or hasattr(data, "to_pandas")
+    return isinstance(data, Iterable) and not (whole or is_array)
 
 
 def _is_table(data: Any) -> bool:
@@ -92,11 +93,25 @@ class Part:
     first_seen: dict[str, tuple[Kind, int]]  # a column's kind, and the first chunk to show it
 
 
+def _count_rows(chunk: Any) -> int:
+    """Refuse single rows, each of which would be read as a column."""
+    if isinstance(chunk, Mapping) and _is_table(chunk):
+        return max(map(len, chunk.values()))
+    is_rows = isinstance(chunk, list | tuple) and all(map(pd.api.types.is_list_like, chunk))
+    if is_rows or _is_table(chunk) or isinstance(chunk, pd.Series):
+        return len(chunk)
+    raise InputError(
+        f"Expected a table, got one {type(chunk).__name__}. An iterable must yield tables; "
+        "collect single rows in a list."
+    )
+
+
 def _measure_chunk(number: int, quanti: TableLike, quali: TableLike, reader: Reader) -> Part | None:
     try:
-        table, kinds = reader.read(quanti, quali)
-        if not len(table):
+        # An empty chunk need not have the columns that the reader asks for.
+        if not sum(_count_rows(chunk) for chunk in (quanti, quali) if chunk is not None):
             return None
+        table, kinds = reader.read(quanti, quali)
         coding = learn_coding(table)
         if len(table) >= TELLING_CHUNK:
             check_levels(coding, undeclared(table), kinds)

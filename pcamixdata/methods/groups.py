@@ -1,7 +1,7 @@
 """Groups of variables, as users state them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -21,16 +21,24 @@ class GroupRule:
     groups: GroupSpec | None
     name_groups: Iterable[str] | None
 
+    def __post_init__(self) -> None:
+        # The rule is resolved more than once, which would exhaust an iterator.
+        for field, given in vars(self).items():
+            if isinstance(given, Iterator):
+                vars(self)[field] = list(given)
+            elif isinstance(given, Mapping):
+                vars(self)[field] = {group: _as_names(names) for group, names in given.items()}
+
     def resolve(self, columns: list[str]) -> Groups:
-        if self.groups is None or not pd.api.types.is_list_like(self.groups):
+        if self.groups is None or not pd.api.types.is_list_like(self.groups, allow_sets=False):
             raise InputError(
                 "groups must be a label for each column, or a mapping from each group's name to "
                 f"its columns; got {self.groups!r}."
             )
         if isinstance(self.groups, Mapping):
             groups = _from_mapping(self.groups, columns)
-        elif isinstance(self.groups, pd.Series) and set(self.groups.index) == set(columns):
-            groups = _from_labels(self.groups[columns].tolist(), columns)
+        elif isinstance(self.groups, pd.Series) and {*map(str, self.groups.index)} == {*columns}:
+            groups = _from_labels(self.groups.rename(str)[columns].tolist(), columns)
         else:
             groups = _from_labels(list(self.groups), columns)
         if self.name_groups is None:
@@ -69,7 +77,7 @@ def _from_labels(labels: list[Any], columns: list[str]) -> Groups:
 
 
 def _from_mapping(mapping: Mapping[Any, Any], columns: list[str]) -> Groups:
-    groups = {str(group): _as_names(names) for group, names in mapping.items()}
+    groups = {str(group): names for group, names in mapping.items()}
     counts = Counter(name for names in groups.values() for name in names)
     faults = {
         "These groups are empty: {}. Remove them.": [g for g, names in groups.items() if not names],

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import pandas as pd
+
 from pcamixdata.core.alignment import align_levels
 from pcamixdata.core.checks import check_levels, check_size, check_variation
 from pcamixdata.core.coding import Coding, learn_coding
 from pcamixdata.core.columns import Table, read_columns
-from pcamixdata.core.frames import Kinds, TableLike, join_tables, read_row_weights
+from pcamixdata.core.frames import Kinds, TableLike, has_row_labels, join_tables, read_row_weights
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,10 @@ class Reader:
 
     def read(self, quanti: TableLike, quali: TableLike) -> tuple[Table, Kinds]:
         frame, kinds = join_tables(quanti, quali)
-        weights = read_row_weights(frame, self.weight_row)
+        weight_row = self.weight_row
+        if isinstance(weight_row, pd.Series) and not any(map(has_row_labels, (quanti, quali))):
+            weight_row = weight_row.to_numpy()  # an array has no labels to match
+        weights = read_row_weights(frame, weight_row)
         if isinstance(self.weight_row, str):
             kinds = {name: kind for name, kind in kinds.items() if name != self.weight_row}
         if self.arrange:

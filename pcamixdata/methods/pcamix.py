@@ -72,6 +72,7 @@ def PCAmix(
         _column_weights(weight_col_quanti, side.coding.numeric, "weight_col_quanti"),
         _column_weights(weight_col_quali, list(side.coding.levels), "weight_col_quali"),
     )
+    _check_weight_range(weights, side.coding.variables)
     result = PCAmixResult(Fit(decompose(side, weights, ndim, sign), table, bool(rename_level)))
     if graph:
         plot_all(result)
@@ -88,4 +89,15 @@ def _column_weights(given: ColumnWeights, names: list[str], argument: str) -> Fl
         if unknown := sorted(by_name.keys() - set(names)):
             raise InputError(f"{argument} names {quoted(unknown)}; choose from {quoted(names)}.")
         given = [by_name.get(name, 1) for name in names]
-    return read_weights(given, argument, names)
+    return read_weights(list(given) if isinstance(given, Iterable) else given, argument, names)
+
+
+def _check_weight_range(weights: Floats, names: list[str]) -> None:
+    """Refuse weights under which rounding would swamp a variable's loadings."""
+    least, most = weights.argmin(), weights.argmax()
+    if not (1e-100 < weights[most] < 1e100 and weights[least] >= 1e-16 * weights[most]):
+        raise InputError(
+            f"The column weights run from {weights[least]:g} ({names[least]!r}) to "
+            f"{weights[most]:g} ({names[most]!r}). Keep them nearer 1 and within a factor of "
+            "1e16. To leave a variable out of the axes, add it with supvar."
+        )

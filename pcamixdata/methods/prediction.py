@@ -1,5 +1,6 @@
 """Scores of new rows."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
@@ -38,7 +39,7 @@ def predict(
     obj
         A result of `PCAmix`, `PCArot`, `MFAmix` or `load_model`.
     X_quanti, X_quali
-        The new rows, as one mixed table or as two.
+        The new rows, as one mixed table or as two. One row may be a Series or a dict.
     rename_level
         Accepted for R's sake. It cannot change the scores.
     unknown
@@ -60,11 +61,20 @@ def predict(
     if any(map(is_stream, tables)):
         raise InputError("predict takes one table at a time. Call it on each chunk in turn.")
     scorer = Scorer(fit.solution, fit.prediction_style, unknown)
-    if is_dask(tables[0]):
-        return tables[0].map_partitions(
-            scorer, *tables[1:], meta=scorer(*(t._meta for t in tables))
-        )
+    if all(map(is_dask, tables)):
+        meta = scorer(*(table._meta for table in tables))
+        return tables[0].map_partitions(scorer, *tables[1:], meta=meta)
+    if len(tables) == 1:
+        return scorer(_as_rows(tables[0], fit.coding.variables))
     return scorer(*tables)
+
+
+def _as_rows(table: TableLike, variables: list[str]) -> TableLike:
+    """Make a table of one row that comes as a dict of values, or as `table.loc[label]`."""
+    if isinstance(table, Mapping) and not any(map(pd.api.types.is_list_like, table.values())):
+        return [dict(table)]
+    is_column = not isinstance(table, pd.Series) or variables == [str(table.name)]
+    return table if is_column or {*variables} - {*map(str, table.index)} else table.to_frame().T
 
 
 class Scorer:

@@ -11,7 +11,7 @@ from pcamixdata.core.coding import learn_coding
 from pcamixdata.core.columns import kind_of, read_columns
 from pcamixdata.core.frames import Kind, Kinds, TableLike, as_frame, join_tables
 from pcamixdata.core.grouping import Groups
-from pcamixdata.errors import InputError
+from pcamixdata.errors import InputError, quoted
 from pcamixdata.methods.groups import GroupRule, GroupSpec
 from pcamixdata.methods.intake import Reader, code_table
 from pcamixdata.results.recoded import Recoded, Standardized, indicators
@@ -114,4 +114,6 @@ def tab_disjonctif_NA(tab: TableLike, rename_level: bool = False) -> pd.DataFram
     if not table.factors:
         raise InputError("The table has no columns to recode.")
     coding = learn_coding(table)
+    if empty := [name for name, levels in coding.levels.items() if not levels]:
+        raise InputError(f"Drop the columns that are all missing: {quoted(empty)}.")
     return indicators(align_levels(table, coding)[0], coding, rename_level, gap=np.nan)

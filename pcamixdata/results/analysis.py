@@ -164,7 +164,7 @@ class Result(Slots):
     @slot
     def scores_stand(self) -> pd.DataFrame:
         """The scores U, standardized to variance 1."""
-        return self.scores / np.sqrt(self.fit.solution.variances)
+        return self.scores.div(np.sqrt(self.fit.solution.variances))
 
     @slot
     def quanti_cor(self) -> pd.DataFrame | None:
@@ -268,6 +268,7 @@ class Result(Slots):
         return [*self._heading(), self._directory(present)]
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class PCAmixResult(Result):
     """The result of `PCAmix`."""
 

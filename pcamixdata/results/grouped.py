@@ -119,13 +119,13 @@ class MFAmixResult(Result):
     def group_sup(self) -> pd.DataFrame | None:
         """Each supplementary group's link with each axis, on the scale of groups.contrib."""
         loadings = self.fit.supplementary
-        return loadings and _group_links(loadings, self._separate_sup, COMPACT)
+        return None if loadings is None else _group_links(loadings, self._separate_sup, COMPACT)
 
     @slot
     def partial_axes_sup(self) -> dict[str, pd.DataFrame] | None:
         """For each supplementary group, the correlations of its own axes with the global ones."""
         loadings = self.fit.supplementary
-        return loadings and _partial_axes(loadings, self._separate_sup)
+        return None if loadings is None else _partial_axes(loadings, self._separate_sup)
 
     @slot
     def listvar_group_sup(self) -> Groups | None:

@@ -48,6 +48,7 @@ class Standardized(Slots):
         return pd.DataFrame(filled, self._table.index, coding.numeric)
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Recoded(Standardized):
     """The result of `recod`, and the `rec` slot of a fit."""
 
@@ -84,7 +85,7 @@ class Recoded(Standardized):
     @slot
     def Gcod(self) -> pd.DataFrame | None:
         """The indicators, divided by the root of their level's frequency."""
-        return None if self.G is None else self.G / self._coding.scale[self.p1 :]
+        return None if self.G is None else self.G.div(self._coding.scale[self.p1 :])
 
     @slot
     def n(self) -> int:

@@ -1,7 +1,6 @@
 """Read-only objects whose documented slots are built when first read, like an R list's."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any, Generic, Self, TypeVar, overload
 
 import pandas as pd
@@ -23,7 +22,7 @@ class slot(property, Generic[Value]):
         self.build = build
         self.__doc__ = build.__doc__
 
-    @overload  # type: ignore[override]
+    @overload
     def __get__(self, instance: None, owner: type | None = None) -> Self: ...
     @overload
     def __get__(self, instance: object, owner: type | None = None) -> Value: ...
@@ -44,7 +43,6 @@ def _copy(value: Any) -> Any:
     return list(value) if isinstance(value, list) else value
 
 
-@cache
 def slots_of(cls: type) -> dict[str, str]:
     """Map each slot of a class to its docstring, in the order of definition."""
     return {
@@ -65,11 +63,13 @@ class Slots(Printable):
     def __iter__(self) -> Iterator[str]:
         return iter(self.keys())
 
+    def __contains__(self, key: object) -> bool:
+        return isinstance(getattr(type(self), str(key).replace(".", "_"), None), slot)
+
     def __getitem__(self, key: str) -> Any:
-        name = str(key).replace(".", "_")
-        if name not in slots_of(type(self)):
+        if key not in self:
             raise KeyError(f"There is no slot {key!r}. The slots are {quoted(self.keys(), 50)}.")
-        return getattr(self, name)
+        return getattr(self, key.replace(".", "_"))
 
     def _ipython_key_completions_(self) -> list[str]:
         return self.keys()
