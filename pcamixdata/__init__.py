@@ -23,3 +23,13 @@ from pcamixdata.methods.supplementary import supvar
 from pcamixdata.results.analysis import PCAmixResult, PCArotResult, Result
 from pcamixdata.results.grouped import MFAmixResult
 from pcamixdata.results.summaries import summary
+from pcamixdata.explore.associations import cormix
+from pcamixdata.explore.power import YeoJohnson, yeojohnson
+from pcamixdata.explore.regression import linfit
+from pcamixdata.interpret.clustering import kmeans
+from pcamixdata.interpret.description import dimdesc
+from pcamixdata.interpret.dimensions import select_ndim
+from pcamixdata.interpret.reconstruction import reconstruct
+from pcamixdata.plotting.dispatch import plot
+from pcamixdata.results.clusters import Clusters
+from pcamixdata.results.exploration import Correlations, Line

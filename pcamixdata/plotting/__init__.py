@@ -1,1 +1,1 @@
-"""Plots. matplotlib is imported when the first one is drawn."""
+"""Plots. Only `dispatch` and `options` may be imported without loading matplotlib."""

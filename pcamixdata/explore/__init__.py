@@ -1,0 +1,1 @@
+"""Before a fit: transformations, associations and a straight line."""

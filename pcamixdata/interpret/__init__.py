@@ -1,0 +1,1 @@
+"""From axes to conclusions: how many to keep, what they mean, clusters, reconstruction."""

@@ -1,0 +1,91 @@
+"""From scores back to a table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pcamixdata.core.arrays import Floats, Integers, blocks
+from pcamixdata.core.columns import Factor, read_columns
+from pcamixdata.core.frames import Kind, TableLike, as_frame
+from pcamixdata.errors import InputError, quoted
+from pcamixdata.results.analysis import Fit, Result, check_result
+from pcamixdata.results.labels import axis_labels
+
+NO_LEVEL = 1e-6  # with all axes, a gap comes back as indicators that are all below this
+
+
+def reconstruct(res: Result, scores: TableLike = None) -> pd.DataFrame:
+    """Rebuild the table as the kept axes see it: numbers in their units, and the likeliest levels.
+
+    With all the axes this is the table itself, with each missing number replaced by its mean.
+
+    Parameters
+    ----------
+    res
+        A result of `PCAmix`, `PCArot` or `MFAmix`.
+    scores
+        Scores on some or all of its axes, such as those of `predict`. By default, the fit's own.
+
+    Returns
+    -------
+    DataFrame
+    """
+    fit = check_result(res).fit
+    coding, solution, count = fit.coding, fit.solution, fit.coding.n_numeric
+    frame = as_frame(res.scores if scores is None else scores)
+    axes, values = _axes_of(frame, fit), _read_scores(frame)
+    # Y = g + s Z, and Z is close to U A'.
+    slopes = solution.loadings[:, axes] / np.sqrt(solution.variances[axes]) * coding.scale[:, None]
+    numbers = slopes[:count] @ values
+    numbers += coding.centre[:count, None]
+    categories = {}
+    for (name, levels), start in zip(coding.levels.items(), coding.starts[count:], strict=True):
+        own = slice(start, start + len(levels))
+        codes = _likeliest(values, slopes[own], coding.centre[own])
+        categories[name] = _as_given(codes, levels, fit.table.factors[name] if fit.table else None)
+    parts = [pd.DataFrame(numbers.T, columns=coding.numeric, copy=False), pd.DataFrame(categories)]
+    return pd.concat(parts, axis=1)[coding.names].set_axis(frame.index)
+
+
+def _axes_of(scores: pd.DataFrame, fit: Fit) -> Integers:
+    """Match columns to axes by their labels or, if they have others, from the first on."""
+    ndim = fit.solution.ndim
+    for style in (fit.style, fit.prediction_style):
+        axes = axis_labels(style, ndim).get_indexer(scores.columns)
+        if (axes >= 0).all():
+            return axes
+    if scores.shape[1] > ndim or scores.columns.str.match(r"dim ?\d").any():
+        raise InputError(
+            f"scores has the columns {quoted(scores.columns)}, but the result's axes are "
+            f"{quoted(axis_labels(fit.style, ndim))}. Pass scores on these axes only."
+        )
+    return np.arange(scores.shape[1])
+
+
+def _read_scores(scores: pd.DataFrame) -> Floats:
+    values = read_columns(scores, dict.fromkeys(scores.columns, Kind.NUMERIC)).numbers
+    if not np.isfinite(values).all():
+        raise InputError("scores has missing or infinite values. Drop those rows.")
+    return values
+
+
+def _likeliest(scores: Floats, slopes: Floats, frequencies: Floats) -> Integers:
+    codes = np.empty(scores.shape[1], int)
+    for rows in blocks(len(codes), len(slopes), least=256):
+        indicators = scores[:, rows].T @ slopes.T + frequencies
+        best = indicators.argmax(axis=1)
+        codes[rows] = np.where(indicators[np.arange(len(best)), best] < NO_LEVEL, -1, best)
+    return codes
+
+
+def _as_given(codes: Integers, levels: list[str], factor: Factor | None) -> Any:
+    """Turn codes into the values that the user's table held, if it is still at hand."""
+    if factor is None:
+        return pd.Categorical.from_codes(codes, pd.Index(levels))
+    values = pd.Categorical.from_codes(codes, pd.Index([factor.originals[key] for key in levels]))
+    if factor.declared:
+        return values.set_categories(list(factor.originals.values()))
+    return pd.Series(values).astype(
+        values.categories.dtype if codes.min(initial=0) >= 0 else object
+    )

@@ -1,0 +1,106 @@
+"""Individuals coloured by a category or by a number."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.colors import is_color_like
+
+from pcamixdata.core.arrays import Integers
+from pcamixdata.core.columns import Table, kind_of, read_numbers
+from pcamixdata.core.frames import Kind, TableLike, as_frame, has_row_labels, match_rows
+from pcamixdata.errors import InputError, quoted
+from pcamixdata.plotting.options import Options
+from pcamixdata.plotting.style import GREY, PALETTE, SLATE, colours_for, marker_for
+
+MOST_CLASSES = 16  # rarer categories are grey, under one name
+MOST_WHOLE_CLASSES = 10  # integers with more values than this are shaded instead
+
+
+@dataclass(frozen=True)
+class Class:
+    """Rows that are drawn alike. Those without a name stay out of the legend."""
+
+    name: str | None
+    rows: Integers | slice
+    colour: str
+    marker: str = "o"
+    is_remainder: bool = False
+
+
+@dataclass(frozen=True)
+class Colouring:
+    classes: list[Class]
+    title: str | None = None
+    shades: pd.Series | None = None  # numbers for a colour bar; `classes` then holds their gaps
+    colormap: str = "viridis"
+
+
+def colour_rows(table: Table, options: Options, first_colour: int) -> Colouring:
+    """Sort the rows into classes. The palette's first colours may be in use for groups."""
+    given = options.col_ind
+    if options.coloring_ind is None:
+        if given is None or is_color_like(given) or not pd.api.types.is_list_like(given):
+            return Colouring(
+                [Class(None, slice(None), *colours_for("col_ind", given, [1], [SLATE]))]
+            )
+        by_row = pd.Series(given) if isinstance(given, list | tuple) else given
+        colours = _row_values(table, by_row, "col_ind", has_row_labels(given)).to_numpy()
+        distinct = pd.unique(colours).tolist()
+        checked = colours_for("col_ind", distinct, distinct, [SLATE])
+        codes = pd.factorize(colours)[0]
+        return Colouring(
+            [Class(None, np.flatnonzero(codes == at), c) for at, c in enumerate(checked)]
+        )
+    values = _row_values(
+        table, options.coloring_ind, "coloring_ind", has_row_labels(options.coloring_ind)
+    )
+    title = values.name if isinstance(values.name, str) and values.name != "V1" else None
+    few = values.dtype.kind in "iu" and values.nunique() <= MOST_WHOLE_CLASSES
+    if few or kind_of(values) is Kind.CATEGORICAL:
+        return Colouring(_classes(values, options, first_colour), title)
+    if given is not None and not (isinstance(given, str) and given in colormaps):
+        raise InputError(f"To shade by a number, col_ind must name a colormap; got {given!r}.")
+    shades = pd.Series(read_numbers(values))
+    gaps = _remainder("missing", ~np.isfinite(shades.to_numpy()))
+    return Colouring(gaps, title, shades, given or "viridis")
+
+
+def _row_values(table: Table, given: TableLike, argument: str, by_label: bool) -> pd.Series:
+    if isinstance(given, str):
+        if given not in table.names:
+            raise InputError(
+                f"{argument} names {given!r}, which is not one of the variables "
+                f"{quoted(table.names)}. Pass the column itself."
+            )
+        return table.select([given]).to_frame()[given]
+    frame = match_rows(as_frame(given), table.index, by_label, argument)
+    if frame.shape[1] != 1:
+        raise InputError(f"{argument} must be one column; it has {frame.shape[1]}.")
+    return frame.iloc[:, 0]
+
+
+def _classes(values: pd.Series, options: Options, first_colour: int) -> list[Class]:
+    categories = pd.Categorical(values)
+    codes = categories.codes
+    counts = np.bincount(codes[codes >= 0], minlength=len(categories.categories))
+    shown = np.flatnonzero(counts)
+    if len(shown) > MOST_CLASSES and options.col_ind is None:
+        shown = np.sort(np.argsort(-counts, kind="stable")[: MOST_CLASSES - 1])
+    names = categories.categories[shown].tolist()
+    colours = colours_for(
+        "col_ind", options.col_ind, names, np.roll(PALETTE, -first_colour).tolist()
+    )
+    classes = [
+        Class(str(names[at]), np.flatnonzero(codes == code), colours[at], marker_for(at))
+        for at, code in enumerate(shown)
+    ]
+    if rare := np.count_nonzero(counts) - len(shown):
+        classes += _remainder(f"{rare:,} others", ~np.isin(codes, [-1, *shown]))
+    return classes + _remainder("missing", codes < 0, "X")
+
+
+def _remainder(name: str, is_member: np.ndarray, marker: str = "o") -> list[Class]:
+    rows = np.flatnonzero(is_member)
+    return [Class(name, rows, GREY, marker, is_remainder=True)] if len(rows) else []

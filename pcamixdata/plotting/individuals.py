@@ -1,0 +1,162 @@
+"""Maps of individuals: alone, in a biplot, and in clusters."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Ellipse, Polygon
+
+from pcamixdata.core.arrays import Floats, Integers
+from pcamixdata.plotting.colouring import Class, colour_rows
+from pcamixdata.plotting.frame import key
+from pcamixdata.plotting.items import draw_arrows, draw_points, owner_styles
+from pcamixdata.plotting.labels import Marks
+from pcamixdata.plotting.options import find
+from pcamixdata.plotting.plane import Plane
+from pcamixdata.plotting.style import INK, SLATE, dots, short
+from pcamixdata.plotting.variables import grouped, level_items, number_items
+
+MOST_NAMED = 40
+USUAL_COVERAGE = 0.95
+
+
+def draw_individuals(plane: Plane) -> None:
+    _draw_rows(plane)
+    plane.finish("Individuals component map", same_scale=True)
+
+
+def draw_biplot(plane: Plane) -> None:
+    """Levels stand at the mean of their rows. Arrows are correlations, 1 being the circle."""
+    result, options = plane.result, plane.options
+    xy, _ = _draw_rows(plane, faded=True)
+    deviations = np.sqrt(result.fit.solution.variances[plane.axes])
+    # Lists and counts of labels are about the rows.
+    plane.options = replace(options, label=options.label is not False)
+    if options.coloring_ind is None and options.col_ind is None and not options.coloring_var:
+        plane.options = replace(plane.options, coloring_var="type")
+    if result.quanti is not None or result.quanti_sup is not None:
+        radius = max(2.2 * deviations.max(), 0.55 * np.abs(xy).max())
+        plane.circle(radius)
+        draw_arrows(plane, number_items(plane), radius)
+    if result.levels is not None or result.levels_sup is not None:
+        items = level_items(plane)
+        items[["x", "y"]] *= deviations
+        draw_points(plane, items, plain_marker="s")
+    plane.finish("Biplot", same_scale=True)
+
+
+def draw_clusters(plane: Plane) -> None:
+    xy, classes = _draw_rows(plane)
+    for members in classes:
+        outline = Polygon(_hull(xy[members.rows]), zorder=0.5)
+        outline.set(edgecolor=members.colour, facecolor=to_rgba(members.colour, 0.08))
+        plane.ax.add_patch(outline)
+    plane.finish("Clusters", same_scale=True)
+
+
+def _hull(points: Floats) -> Floats:
+    from scipy.spatial import ConvexHull
+
+    # Joggling (QJ) lets points on one line have a hull.
+    if len(points) < 3 or not np.ptp(points, axis=0).any():
+        return points[:2]
+    return points[ConvexHull(points, qhull_options="QJ").vertices]
+
+
+def _draw_rows(plane: Plane, faded: bool = False) -> tuple[Floats, list[Class]]:
+    """Draw the rows that pass the limits. Return the places of all rows, and their classes."""
+    ax, options, table = plane.ax, plane.options, plane.result.fit.rows()
+    xy, kept = plane.xy(plane.result.ind.coord), plane.passes(plane.result.ind)
+    ringed = find("highlight", options.highlight, table.index)
+    spoked = _draw_partial_points(plane, xy)
+    kept[ringed] = kept[spoked] = True
+    shown = slice(None) if kept.all() else kept
+    style = dots(int(kept.sum()), options.cex)
+    style["alpha"] *= 0.65 if faded else 1
+    colouring = colour_rows(table, options, first_colour=len(plane.keys))
+    # Large classes first, so that they do not hide the small ones.
+    for members in sorted(
+        colouring.classes, key=lambda c: (not c.is_remainder, -len(kept[c.rows]))
+    ):
+        points = xy[members.rows] if kept.all() else xy[members.rows][kept[members.rows]]
+        ax.scatter(*points.T, color=members.colour, marker=members.marker, **style)
+    plane.keys += [key(c.name, c.colour, c.marker) for c in colouring.classes if c.name is not None]
+    if colouring.shades is None:
+        plane.legend_title = colouring.title if not len(spoked) else None
+    else:
+        shaded = ax.scatter(
+            *xy[shown].T, c=colouring.shades[shown], cmap=colouring.colormap, **style
+        )
+        bar = ax.figure.colorbar(shaded, ax=ax, shrink=0.7, aspect=28)
+        bar.set_label(short(colouring.title or ""), parse_math=False)
+        bar.solids.set_alpha(1)  # type: ignore[union-attr]
+    if options.ellipses:
+        named = [members for members in colouring.classes if not members.is_remainder]
+        for members in named or [Class(None, slice(None), SLATE)]:
+            _draw_ellipse(plane, xy, members)
+    if len(ringed):
+        ax.scatter(*xy[ringed].T, s=110 * options.cex**2, facecolor="none", edgecolor=INK, zorder=4)
+    _name_rows(plane, xy, shown, np.union1d(ringed, spoked), faded)
+    return xy, colouring.classes
+
+
+def _name_rows(
+    plane: Plane, xy: Floats, shown: slice | np.ndarray, singled: Integers, faded: bool
+) -> None:
+    table, labels = plane.result.fit.rows(), plane.labels
+    names, points = table.index[shown], xy[shown]
+    labels.marks.append(Marks(names, points, is_cloud=len(names) > MOST_NAMED))
+    if len(singled) > MOST_NAMED:
+        singled = singled[:0]
+    labels.marks.append(Marks(table.index[singled], xy[singled], radius=5.5))
+    for row in singled:
+        labels.add(table.index[row], xy[row], INK, required=True, fontweight="bold")
+    sizes = np.einsum("ij,ij->i", xy, xy)
+    if table.weights is not None:
+        sizes *= table.weights
+    chosen, required = plane.options.to_label(names, sizes[shown], MOST_NAMED)
+    if (faded or len(singled)) and plane.options.label is True:  # rows are not the main subject
+        chosen, required = chosen if required else chosen[:12], False
+    named = set(table.index[singled])
+    for row in chosen:
+        if names[row] not in named:
+            labels.add(names[row], points[row], SLATE if faded else INK, required)
+
+
+def _draw_partial_points(plane: Plane, xy: Floats) -> Integers:
+    wanted, index = plane.options.partial, plane.result.fit.rows().index
+    if wanted is None:
+        return np.empty(0, int)
+    result = grouped(plane)
+    every = isinstance(wanted, str) and wanted == "all" and wanted not in index
+    rows = np.arange(len(index)) if every else find("partial", wanted, index)
+    styles, size = owner_styles(plane, False), dots(len(rows), plane.options.cex)
+    for group, table in result.ind_partial.items():
+        ends, (colour, marker) = plane.xy(table.iloc[rows]), styles[group]
+        spokes = list(np.stack([xy[rows], ends], axis=1))
+        lines = LineCollection(spokes, colors=colour, linewidths=1.1, zorder=2, alpha=size["alpha"])
+        plane.ax.add_collection(lines).set_rasterized(size["rasterized"])
+        plane.ax.scatter(*ends.T, color=colour, marker=marker, zorder=3, **size)
+        plane.keys.append(key(group, colour, marker, "-"))
+        if len(rows) <= MOST_NAMED:
+            plane.labels.rays += spokes
+            plane.labels.marks.append(Marks(index[rows].map(lambda n, g=group: f"{n} ({g})"), ends))
+    plane.ax.scatter(*xy[rows].T, color=INK, zorder=4, **size)
+    return rows
+
+
+def _draw_ellipse(plane: Plane, xy: Floats, members: Class) -> None:
+    """Draw the ellipse that would hold 95 % of a class, or the share asked for, were it normal."""
+    weights, share = plane.result.fit.rows().weights, plane.options.ellipses
+    points = xy[members.rows]
+    weights = np.ones(len(points)) if weights is None else weights[members.rows]
+    if np.count_nonzero(weights) < 3:
+        return
+    variances, directions = np.linalg.eigh(np.cov(points.T, aweights=weights, bias=True))
+    chi2 = -2 * np.log1p(-(USUAL_COVERAGE if share == 1 else share))
+    width, height = 2 * np.sqrt(chi2 * variances.clip(0))
+    angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))
+    ellipse = Ellipse(tuple(np.average(points, 0, weights)), width, height, angle=angle, zorder=2)
+    ellipse.set(edgecolor=members.colour, facecolor=to_rgba(members.colour, 0.06), linewidth=1.2)
+    plane.ax.add_patch(ellipse)
