@@ -16,7 +16,7 @@ from pcamixdata.io.tables.parquet import ParquetTable
 from pcamixdata.io.tables.sheets import Sheet
 from pcamixdata.io.tables.untyped import UntypedTable
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 PARQUET = (".parquet", ".pq")
 
 Source: TypeAlias = UntypedTable | ParquetTable

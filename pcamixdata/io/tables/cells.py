@@ -8,6 +8,7 @@ from pcamixdata.errors import InputError
 
 GAPS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
 MARKS = (".", ",")
+THOUSANDS = ".,' \xa0\u202f"
 
 CODE = re.compile(r"0\d+")
 TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -20,16 +21,17 @@ DRESSED = re.compile(
 
 
 @cache
-def _number(decimal: str, grouped: bool = True) -> re.Pattern[str]:
-    other = "," if decimal == "." else ""
-    groups = rf"[1-9]\d{{0,2}}([{other or '.'}' \xa0\u202f]\d{{3}})+|" if grouped else ""
-    digits = rf"({groups}\d+)([{decimal}]\d*)?|[{decimal}]\d+"
-    return re.compile(rf"[-+\u2212]?(({digits})(e[-+]?\d+)?|inf(inity)?)", re.ASCII | re.I)
+def number_pattern(decimal: str, is_certain: bool = True) -> re.Pattern[str]:
+    """The other mark may set off thousands, but only once the decimal mark is certain."""
+    between = THOUSANDS.replace(decimal, "") if is_certain else THOUSANDS.strip(".,")
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{between}]\d{{3}})+"
+    digits = rf"(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+"
+    return re.compile(rf"[-+\u2212]?(?:(?:{digits})(?:e[-+]?\d+)?|inf|infinity)", re.ASCII | re.I)
 
 
 def is_number(cell: str) -> bool:
     """Whether a stripped cell is a number under either decimal mark."""
-    return bool(_number(".").fullmatch(cell) or _number(",").fullmatch(cell))
+    return bool(number_pattern(".").fullmatch(cell) or number_pattern(",").fullmatch(cell))
 
 
 def present(cells: Iterable[str]) -> list[str]:
@@ -43,10 +45,10 @@ def mostly_numbers(cells: Sequence[str]) -> bool:
     return 2 * sum(map(is_number, some)) > len(some) and not any(map(CODE.fullmatch, cells))
 
 
-def read_numbers(cells: Iterable[str], decimal: str, grouped: bool) -> list[float]:
+def read_numbers(cells: Iterable[str], decimal: str, is_certain: bool) -> list[float]:
     """Convert a column, or raise ValueError with the first cell that is not a number."""
-    matches = _number(decimal, grouped).fullmatch
-    plain = str.maketrans(dict.fromkeys(".,' \xa0\u202f", "") | {decimal: ".", "\u2212": "-"})
+    matches = number_pattern(decimal, is_certain).fullmatch
+    plain = str.maketrans(dict.fromkeys(THOUSANDS, "") | {decimal: ".", "\u2212": "-"})
     numbers = []
     for cell in map(str.strip, cells):
         if cell not in GAPS and not matches(cell):
@@ -62,7 +64,7 @@ def find_decimal(columns: dict[str, list[str]], points_may_group: bool) -> str |
         marked = [cell for cell in cells if "," in cell or "." in cell]
         telling = next((c for c in marked if not TWO_READINGS.fullmatch(c) and is_number(c)), "")
         for mark in MARKS:
-            votes[mark] += bool(_number(mark).fullmatch(telling))
+            votes[mark] += bool(number_pattern(mark).fullmatch(telling))
         if marked and TWO_READINGS.fullmatch(marked[0]) and ("," in marked[0] or points_may_group):
             doubts.append((name, marked[0]))
     if votes["."] != votes[","]:

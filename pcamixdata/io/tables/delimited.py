@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import nullcontext
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -85,6 +86,8 @@ class TextFile:
         # pandas counts the lines to skip in its own way when they hold quoted line breaks.
         if decimal == self.sep or any(line.count('"') % 2 or line[-1] != "\n" for line in head):
             raise Irregular
+        # Asking for str would make a Python object of each cell, at twice the cost.
+        text = "large_string[pyarrow]" if find_spec("pyarrow") and not OLD_PARSER else str
         options: dict[str, Any] = {
             "sep": self.sep,
             "decimal": decimal,
@@ -93,7 +96,7 @@ class TextFile:
             "skipinitialspace": self.padded,
             "skiprows": skip,
             "header": None,
-            "dtype": {at: float if numeric else str for at, numeric in enumerate(is_numeric)},
+            "dtype": {at: float if numeric else text for at, numeric in enumerate(is_numeric)},
             "keep_default_na": False,
             "na_values": {at: GAPS for at, numeric in enumerate(is_numeric) if numeric},
             "chunksize": rows,
@@ -130,7 +133,7 @@ class TextFile:
 
 
 def is_blank(column: pd.Series) -> pd.Series:
-    return column.isna() if column.dtype == float else column.isin(["", " "])
+    return column.isna() if column.dtype == float else column == ""
 
 
 def _find_encoding(path: Path) -> str:

@@ -29,23 +29,28 @@ class Layout:
         """Yield the table's rows, and add the lines of its notes to `skipped`."""
         width, first = self.width, min(self.names)
         unnamed = [at for at in range(width) if at not in self.names]
+        set_apart = False
         for line, cells in records:
             if line <= self.header_line:
                 continue
             if len(cells) != width or unnamed or not cells[-1].strip():
                 if not (filled := _filled(cells)):
+                    set_apart = True
                     continue
-                if len(self.names) > 1 and filled[-1] <= first and _is_note(cells):
+                # In two columns, a long level beside a gap looks just like a note.
+                stands_out = set_apart or len(cells) < width or len(self.names) > 2
+                if len(self.names) > 1 and stands_out and filled[-1] <= first and _is_note(cells):
                     skipped.add(line)
                     continue
                 if len(cells) < width or not self.names.keys() >= set(filled):
                     raise _ragged(line, cells, len(self.names))
+            set_apart = False
             yield cells[:width]
 
 
 def find_layout(sample: list[Record], expected: Collection[str]) -> Layout:
     """Find the header in a file's first records. The user's options name the `expected` columns."""
-    records = [(line, cells) for line, cells in sample if _filled(cells)]
+    records = [(line, cells) for line, cells in sample if any(map(str.strip, cells))]
     start = _count_titles([cells for _, cells in records[:100]]) if len(records) > 1 else 0
     if len(records) <= start + 1:
         raise InputError("There is no table here. It needs a line of names, and rows below it.")
@@ -57,7 +62,8 @@ def find_layout(sample: list[Record], expected: Collection[str]) -> Layout:
     used = [at for at, cells in enumerate(columns) if any(map(str.strip, cells))]
     # R's write.table gives its row names no field in the header.
     if len(header) == width - 1 == used[-1]:
-        if len(set(columns[0])) < len(columns[0]):
+        is_measure = mostly_numbers(columns[0]) and not all(map(str.isdigit, columns[0]))
+        if is_measure or len(set(columns[0])) < len(columns[0]):
             raise _ragged(*records[start + 1], len(header))
         header = ["", *header]
     names = {at: header[at] for at in _filled(header)}
@@ -74,12 +80,12 @@ def find_layout(sample: list[Record], expected: Collection[str]) -> Layout:
 
 
 def _filled(cells: list[str]) -> list[int]:
-    return [at for at, cell in enumerate(cells) if cell and not cell.isspace()]
+    return [at for at, cell in enumerate(cells) if cell.strip()]
 
 
 def _is_note(cells: list[str]) -> bool:
-    filled = _filled(cells)
-    return len(filled) == 1 and bool(NOTE.match(cells[filled[0]].strip()))
+    filled = list(filter(None, map(str.strip, cells)))
+    return len(filled) == 1 and bool(NOTE.match(filled[0]))
 
 
 def _count_titles(lines: list[list[str]]) -> int:

@@ -82,7 +82,7 @@ class ParquetTable:
                 "" if gap else str(cell) for cell, gap in zip(column, column.isna(), strict=True)
             ]
             try:
-                return pd.Series(read_numbers(text, ".", grouped=False))
+                return pd.Series(read_numbers(text, ".", is_certain=False))
             except ValueError as error:
                 self.choices.check_may_be_text(name, str(error))
         return column

@@ -17,7 +17,7 @@ from pcamixdata.io.tables.sheets import Sheet
 
 SAMPLE_ROWS, LEAST_SAMPLE_ROWS, SAMPLE_CELLS = 1000, 30, 100_000
 BLOCK_CELLS = 1_000_000
-TOTAL = re.compile(r"(grand )?(totals?|totaux|totale|sum|gesamt|summe)( g[eé]n[eé]ral)?:?", re.I)
+TOTAL = re.compile(r"(grand )?(total[es]?|sum|mean|average|moyenne)( g[eé]n[eé]ral)? ?:?", re.I)
 
 
 class UntypedTable:
@@ -44,29 +44,30 @@ class UntypedTable:
         values = {n: cells.present(c) for n, c in columns.items() if n not in self.categorical}
         declared = set(self.choices.numeric)
         numbers = {n: v for n, v in values.items() if n in declared or cells.mostly_numbers(v)}
-        self.numbers = {name for name in values if name in numbers or not values[name]}
-        self.dates = set()
-        for name in [name for name in values if name not in self.numbers]:
-            if all(map(cells.ISO_DATE.fullmatch, values[name])):
-                self.dates.add(name)
-            elif not declared and all(map(cells.DRESSED.fullmatch, values[name])):
-                warn(
-                    f"Column {name!r} holds text such as {values[name][0]!r}, which is read as "
-                    "levels. Write plain numbers, or name it in the drop or categorical option."
-                )
         is_european = isinstance(self.file, TextFile) and self.file.sep == ";"
         if decimal is None and isinstance(self.file, TextFile):
             decimal = cells.find_decimal(numbers, points_may_group=is_european)
-        # Marks between thousands are safe to remove only once the decimal mark is certain.
-        self.grouped, self.decimal = bool(decimal), decimal or ("," if is_european else ".")
+        self.is_certain, self.decimal = bool(decimal), decimal or ("," if is_european else ".")
+        is_number = cells.number_pattern(self.decimal, self.is_certain).fullmatch
+        self.numbers, self.dates = set(), set()
+        for name, own in values.items():
+            if name in declared or not own or (name in numbers and all(map(is_number, own))):
+                self.numbers.add(name)
+            elif all(map(cells.ISO_DATE.fullmatch, own)):
+                self.dates.add(name)
+            elif not declared and all(map(cells.DRESSED.fullmatch, own)):
+                warn(
+                    f"Column {name!r} holds text such as {own[0]!r}, which is read as levels. "
+                    "Write plain numbers, or name it in the drop or categorical option."
+                )
         # R's own data has levels such as " inf 90%". Padding would show in names or numbers too.
-        is_padded = any(columns[name][0].startswith(" ") for name in numbers)
+        is_padded = any(columns[name][0].startswith(" ") for name in self.numbers)
         self.indented = {
             name
             for name, column in columns.items()
             if not (is_padded or self.layout.names[self.positions[name]].startswith(" "))
             and name not in self.numbers
-            and all(cell[0] == " " for cell in column if cell.strip() not in cells.GAPS)
+            and {cell[0] for cell in set(column) if cell.strip() not in cells.GAPS} == {" "}
         }
 
     @property
@@ -126,7 +127,7 @@ class UntypedTable:
             return column
         if name in self.numbers:
             try:
-                return np.array(cells.read_numbers(column.tolist(), self.decimal, self.grouped))
+                return np.array(cells.read_numbers(column.tolist(), self.decimal, self.is_certain))
             except ValueError as error:
                 self.choices.check_may_be_text(name, str(error))
                 self.numbers.remove(name)
@@ -140,8 +141,8 @@ class UntypedTable:
 
     def _levels(self, column: pd.Series, indented: bool) -> pd.Series:
         found = self._checked(pd.Series(column.unique(), dtype=str))
-        stripped = found.str.strip()
-        levels = (found.str.rstrip() if indented else stripped).mask(stripped.isin(cells.GAPS))
+        stripped = found.str.replace("\xa0", " ").str.strip()
+        levels = (" " + stripped if indented else stripped).mask(stripped.isin(cells.GAPS))
         if levels.equals(found):
             return column.astype(str)
         # Both list the distinct values in their order of appearance.
@@ -159,7 +160,7 @@ class UntypedTable:
         )
         if TOTAL.fullmatch(cell.strip()) and not is_level:
             raise InputError(
-                f"The last row, {cell.strip()!r}, seems to add up the others. Delete it, or rename "
+                f"The last row, {cell.strip()!r}, seems to sum up the others. Delete it, or rename "
                 "it if it is a row like the rest."
             )
 
