@@ -119,14 +119,15 @@ def test_bundled_tables_are_read_as_r_has_them(gironde, theme):
 
 
 def test_says_how_it_read(write):
-    path = write(("Villes\n\n" + FRENCH + "Source : INSEE\n").encode("cp1252"))
+    path = write(("Villes\n\n" + FRENCH + ";;;\nSource : INSEE\n").encode("cp1252"))
     assert read_table(path).attrs["read"] == {
         "format": "text",
         "encoding": "windows-1252",
         "separator": "semicolon",
         "decimal mark": "comma",
         "lines above the names": "2",
-        "lines skipped as notes": "8",
+        "empty rows skipped": "1",
+        "lines skipped as notes": "9",
         "labels": "column 'town'",
     }
 
@@ -166,9 +167,10 @@ def test_cells(write, text, options, expected):
     ("text", "options", "labels", "columns"),
     [
         ("n,x\na,1\nb,2\n", {}, ["a", "b"], ["x"]),
+        ("n,x,y\na,1,2\nSaint Pierre de Mons,,\n", {}, ["a", "Saint Pierre de Mons"], ["x", "y"]),
         ("n,x\n01,1\n02,2\n", {}, ["01", "02"], ["x"]),
         (",x\n7,1\n9,2\n", {}, ["7", "9"], ["x"]),
-        ('"x"\n"a" 1\n"b" 2\n', {"sep": "space"}, ["a", "b"], ["x"]),
+        ('"x"\n"a" 1\n"b" 2\n', {}, ["a", "b"], ["x"]),
         ("x,n\n1,7\n2,9\n", {"label": "n"}, ["7", "9"], ["x"]),
         (",x\n7,1\n9,2\n", {"label": False}, [1, 2], ["x"]),
         ("n,x\na,1\nb,2\n", {"label": False}, [1, 2], ["n", "x"]),
@@ -211,6 +213,7 @@ def test_labels(write, text, options, labels, columns):
         (LONG + "1,a\n", {}, "Line 1202 .* it has 2"),
         (LONG + "1,a,2,3\n", {}, "Line 1202 .* it has 4"),
         (LONG + '1,"a,2\n3,"b,4\n', {}, "Line 1202 opens a quote"),
+        (LONG + '1,"a,2\n3,"b,4\n', {"drop": ["c"]}, "Line 1202 opens a quote"),
         (LONG + "Total,,9\n", {}, "last row, 'Total'"),
         (LONG + "1,a,?\n", {"numeric": ["y"]}, r"'y' must be numeric, but holds '\?'"),
     ],
@@ -239,6 +242,7 @@ def test_files_that_cannot_be_opened(write, tmp_path):
     [
         ("", [1199.5, "b", 1199], 1200),
         (",,\n,,\nNote: the end,,\n", [1199.5, "b", 1199], 1200),
+        (", ,\n", [1199.5, "b", 1199], 1200),
         ("1,NA,NA\n", [1, None, None], 1201),
         ('1," c,d",\n', [1, "c,d", None], 1201),
         ('"1,234.5",a,1\n', [1234.5, "a", 1], 1201),
@@ -250,6 +254,11 @@ def test_the_end_of_a_long_file(write, ending, last, count):
     table = read_both_ways(write(LONG + ending), 500, categorical=["c"])
     assert [column[-1] for column in values(table).values()] == last
     assert table.index.tolist() == list(range(1, count + 1))
+
+
+def test_flags_that_start_late_are_not_numbers(write):
+    table = read_both_ways(write("x,y,flag\n" + "1,2,\n" * 1200 + "3,4,TRUE\n"), 500)
+    assert table["flag"].dropna().tolist() == ["TRUE"]
 
 
 def test_a_long_clean_file_is_exact_and_is_left_to_pandas(tmp_path, rng, monkeypatch):

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import nullcontext
 from importlib.util import find_spec
@@ -81,7 +82,7 @@ class TextFile:
     def parse(
         self, skip: int, is_numeric: list[bool], decimal: str, rows: int | None
     ) -> Iterator[pd.DataFrame]:
-        """Read the lines after the first `skip` quickly, as floats and text, or raise Irregular."""
+        """Read the lines after the first `skip` as numbers and text, or raise Irregular."""
         head = list(islice(self._lines(), skip))
         # pandas counts the lines to skip in its own way when they hold quoted line breaks.
         if decimal == self.sep or any(line.count('"') % 2 or line[-1] != "\n" for line in head):
@@ -96,22 +97,26 @@ class TextFile:
             "skipinitialspace": self.padded,
             "skiprows": skip,
             "header": None,
-            "dtype": {at: float if numeric else text for at, numeric in enumerate(is_numeric)},
+            # Numbers are inferred, as asking for floats would turn TRUE into 1.
+            "dtype": {at: text for at, numeric in enumerate(is_numeric) if not numeric},
             "keep_default_na": False,
             "na_values": {at: GAPS for at, numeric in enumerate(is_numeric) if numeric},
             "chunksize": rows,
+            "low_memory": not rows,
         } | ({"float_precision": "round_trip"} if OLD_PARSER else {})
         count, may_be_ragged = 0, OLD_PARSER
         try:
-            parsed = pd.read_csv(self.path, **options)
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                parsed = pd.read_csv(self.path, **options)
             with parsed if rows else nullcontext([parsed]) as blocks:
                 for block in blocks:
-                    if block.shape[1] != len(is_numeric):
+                    if [dtype.kind in "iuf" for dtype in block.dtypes] != is_numeric:
                         raise Irregular
                     count += len(block)
-                    may_be_ragged |= bool(is_blank(block.iloc[:, -1]).any())
+                    last = block.iloc[:, -1]
+                    may_be_ragged |= bool((last.isna() if is_numeric[-1] else last == "").any())
                     yield block
-        except ValueError as error:
+        except (ValueError, IndexError, OverflowError) as error:
             raise Irregular from error
         # pandas pads a short row with gaps, and does not say so.
         if may_be_ragged and self._count_separators(skip) != count * (len(is_numeric) - 1):
@@ -132,10 +137,6 @@ class TextFile:
         return count
 
 
-def is_blank(column: pd.Series) -> pd.Series:
-    return column.isna() if column.dtype == float else column == ""
-
-
 def _find_encoding(path: Path) -> str:
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
@@ -150,8 +151,8 @@ def _find_encoding(path: Path) -> str:
 def _find_separator(lines: list[str], suffix: str) -> str:
     """Ask the sniffer only about marks that most lines have: it finds a separator in any text."""
     bare = re.sub(r'"[^"]*"', '""', "".join(lines)).splitlines()
-    if bare and re.fullmatch(r'""( "")+', bare[0]):
-        return " "
+    if re.match(r'""( "")+\n|""\n"" \S', "\n".join(bare[:2])):
+        return " "  # R's write.table
     if bare and "," not in bare[0] and all(is_number(x) or x in GAPS for x in bare[1:] if "," in x):
         bare = [line for line in bare if not is_number(line)]  # one column, with decimal commas
     counts = {mark: sum(mark in line for line in bare) for mark in ",;\t|"}

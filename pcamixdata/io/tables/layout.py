@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from pcamixdata.errors import InputError, quoted
@@ -12,8 +12,14 @@ from pcamixdata.io.tables.cells import GAPS, is_number, mostly_numbers, present
 # A line's number and its cells.
 Record: TypeAlias = tuple[int, list[str]]
 
-NOTE = re.compile(r"[*#(]|(sources?|notes?)\b|.*\w ?: |(\S+ ){3}", re.IGNORECASE)
+MARKED_NOTE = re.compile(r"[*#]|(sources?|notes?)\b|[\w ]+: ", re.IGNORECASE)
 YEAR = re.compile(r"(19|20)\d\d")
+
+
+@dataclass
+class Skipped:
+    empty_rows: int = 0
+    note_lines: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -25,8 +31,8 @@ class Layout:
     def width(self) -> int:
         return max(self.names) + 1
 
-    def rows(self, records: Iterable[Record], skipped: set[int]) -> Iterator[list[str]]:
-        """Yield the table's rows, and add the lines of its notes to `skipped`."""
+    def rows(self, records: Iterable[Record], skipped: Skipped) -> Iterator[list[str]]:
+        """Yield the table's rows, and enter the others in `skipped`."""
         width, first = self.width, min(self.names)
         unnamed = [at for at in range(width) if at not in self.names]
         set_apart = False
@@ -35,12 +41,14 @@ class Layout:
                 continue
             if len(cells) != width or unnamed or not cells[-1].strip():
                 if not (filled := _filled(cells)):
+                    skipped.empty_rows += len(cells) > 1 or cells == [""]
                     set_apart = True
                     continue
-                # In two columns, a long level beside a gap looks just like a note.
-                stands_out = set_apart or len(cells) < width or len(self.names) > 2
+                # A long label or level beside gaps looks like a note, so a note must stand out.
+                is_marked = len(self.names) > 2 and MARKED_NOTE.match(cells[filled[0]].strip())
+                stands_out = set_apart or len(cells) < width or is_marked
                 if len(self.names) > 1 and stands_out and filled[-1] <= first and _is_note(cells):
-                    skipped.add(line)
+                    skipped.note_lines.append(line)
                     continue
                 if len(cells) < width or not self.names.keys() >= set(filled):
                     raise _ragged(line, cells, len(self.names))
@@ -85,7 +93,7 @@ def _filled(cells: list[str]) -> list[int]:
 
 def _is_note(cells: list[str]) -> bool:
     filled = list(filter(None, map(str.strip, cells)))
-    return len(filled) == 1 and bool(NOTE.match(filled[0]))
+    return len(filled) == 1 and (bool(MARKED_NOTE.match(filled[0])) or filled[0].count(" ") > 2)
 
 
 def _count_titles(lines: list[list[str]]) -> int:
@@ -106,10 +114,14 @@ def _count_titles(lines: list[list[str]]) -> int:
 
 def _check_is_header(line: int, names: dict[int, str], columns: list[tuple[str, ...]]) -> None:
     """Refuse a first line that looks like the rows below it."""
-    numeric = [names[at] for at in names if names[at] and mostly_numbers(present(columns[at]))]
+    numeric = []
+    for at, name in names.items():
+        if mostly_numbers(present(columns[at])):
+            if not (is_number(name) or name in GAPS):
+                return
+            numeric.append(name)
     if numeric:
-        is_row = all(is_number(name) or name in GAPS for name in numeric)
-        is_row &= not (len(numeric) > 1 and all(map(YEAR.fullmatch, numeric)))
+        is_row = len(numeric) == 1 or not all(map(YEAR.fullmatch, numeric))
     else:
         is_row = 2 * sum(names[at] in columns[at] for at in names) > len(names)
     if is_row and all(names.values()):

@@ -26,9 +26,10 @@ class ParquetTable:
         self.path, self.choices = path, choices
         with self._opened() as file:
             schema, head = file.schema_arrow, next(file.iter_batches(SAMPLE_ROWS), None)
+            if not head:
+                raise InputError(f"{path} has no rows.")
+            head.validate(full=True)
             stored = (schema.pandas_metadata or {}).get("index_columns", [])
-        if not head:
-            raise InputError(f"{path} has no rows.")
         # pandas stores its index after the other columns.
         fields = sorted(schema, key=lambda field: field.name not in stored)
         names = ["" if field.name == UNNAMED_INDEX else field.name for field in fields]
@@ -62,6 +63,7 @@ class ParquetTable:
         wanted = [*self.variables, *([label] if label else [])]
         with self._opened() as file:
             for batch in file.iter_batches(rows, columns=wanted) if rows else [file.read(wanted)]:
+                batch.validate(full=True)
                 block = batch.to_pandas(ignore_metadata=True)
                 columns = {name: self._column(name, block[name]) for name in self.variables}
                 frame = pd.DataFrame(columns, block.index, copy=False)

@@ -11,8 +11,8 @@ import pandas as pd
 from pcamixdata.errors import InputError, quoted, warn
 from pcamixdata.io.tables import cells
 from pcamixdata.io.tables.choices import Choices, describe_labels
-from pcamixdata.io.tables.delimited import Irregular, TextFile, is_blank
-from pcamixdata.io.tables.layout import Record, find_layout
+from pcamixdata.io.tables.delimited import Irregular, TextFile
+from pcamixdata.io.tables.layout import Record, Skipped, find_layout
 from pcamixdata.io.tables.sheets import Sheet
 
 SAMPLE_ROWS, LEAST_SAMPLE_ROWS, SAMPLE_CELLS = 1000, 30, 100_000
@@ -27,8 +27,8 @@ class UntypedTable:
         self.file, self.choices = file, choices
         sample, is_whole = _sample(file.records())
         self.layout = find_layout(sample, set(choices.named))
-        self.notes: set[int] = set()
-        columns = list(zip(*self.layout.rows(sample, self.notes), strict=True))
+        self.skipped = Skipped()
+        columns = list(zip(*self.layout.rows(sample, Skipped()), strict=True))
         if not columns:
             raise InputError("The file has no rows below its column names.")
         names = [name.strip() for name in self.layout.names.values()]
@@ -75,8 +75,10 @@ class UntypedTable:
         facts = self.file.facts | {"decimal mark": "comma" if self.decimal == "," else "point"}
         if above := self.layout.header_line - 1:
             facts["lines above the names"] = str(above)
-        if self.notes:
-            facts["lines skipped as notes"] = quoted(sorted(self.notes))
+        if self.skipped.empty_rows:
+            facts["empty rows skipped"] = f"{self.skipped.empty_rows:,}"
+        if self.skipped.note_lines:
+            facts["lines skipped as notes"] = quoted(self.skipped.note_lines)
         return facts | {"labels": self.labels_fact}
 
     def frames(self, rows: int | None) -> Iterator[pd.DataFrame]:
@@ -95,21 +97,14 @@ class UntypedTable:
         if not isinstance(self.file, TextFile) or len(layout.names) != layout.width:
             raise Irregular
         is_numeric = [at in numeric for at in range(layout.width)]
-        for block in self.file.parse(layout.header_line, is_numeric, self.decimal, rows):
-            # Empty rows and notes have nothing after their first cell.
-            bare = np.ones(len(block), bool)
-            for at in range(layout.width - 1, 0, -1) or [0]:
-                bare &= is_blank(block[at]).to_numpy()
-                if not bare.any():
-                    break
-            else:
-                raise Irregular
-            yield block
+        return self.file.parse(layout.header_line, is_numeric, self.decimal, rows)
 
     def _split(self, rows: int | None) -> Iterator[pd.DataFrame]:
-        remaining = self.layout.rows(self.file.records(), self.notes)
+        skipped = Skipped()
+        remaining = self.layout.rows(self.file.records(), skipped)
         while block := list(islice(remaining, rows or BLOCK_CELLS // self.layout.width + 1)):
             yield pd.DataFrame(block, dtype=object)
+        self.skipped = skipped
 
     def _convert(self, block: pd.DataFrame) -> pd.DataFrame:
         typed = len(self.numbers) + len(self.dates)
@@ -117,14 +112,28 @@ class UntypedTable:
         if len(self.numbers) + len(self.dates) < typed:
             raise Irregular
         frame = pd.DataFrame(columns, block.index, copy=False)
+        if self.quick and self._may_hold_notes(frame):
+            raise Irregular
+        for name in self.choices.drop:
+            self._checked(block[self.positions[name]].astype(str))
         if self.label is not None:
             labels = self._checked(block[self.positions[self.label]].astype(str))
             frame.index = pd.Index(labels.str.strip()).rename(self.label or None)
         return frame
 
+    def _may_hold_notes(self, frame: pd.DataFrame) -> bool:
+        """Notes and empty rows have nothing after their first cell."""
+        bare = np.ones(len(frame), bool)
+        for name in self.variables:
+            if self.positions[name] or self.layout.width == 1:
+                bare &= frame[name].isna().to_numpy()
+            if not bare.any():
+                return False
+        return True
+
     def _column(self, name: str, column: pd.Series) -> Any:
-        if column.dtype == float:
-            return column
+        if column.dtype.kind in "iuf":
+            return column.to_numpy(float)
         if name in self.numbers:
             try:
                 return np.array(cells.read_numbers(column.tolist(), self.decimal, self.is_certain))
@@ -155,9 +164,8 @@ class UntypedTable:
         return text
 
     def _check_not_total(self, cell: str) -> None:
-        is_level = (
-            self.first_cells.count(cell) > 1 or next(iter(self.positions)) in self.categorical
-        )
+        first_name = next(iter(self.positions))
+        is_level = self.first_cells.count(cell) > 1 or first_name in self.categorical
         if TOTAL.fullmatch(cell.strip()) and not is_level:
             raise InputError(
                 f"The last row, {cell.strip()!r}, seems to sum up the others. Delete it, or rename "
