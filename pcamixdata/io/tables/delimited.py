@@ -98,7 +98,7 @@ class TextFile:
             "skiprows": skip,
             "header": None,
             # Numbers are inferred, as asking for floats would turn TRUE into 1.
-            "dtype": {at: text for at, numeric in enumerate(is_numeric) if not numeric},
+            "dtype": {at: text for at, numeric in enumerate(is_numeric) if not numeric} or None,
             "keep_default_na": False,
             "na_values": {at: GAPS for at, numeric in enumerate(is_numeric) if numeric},
             "chunksize": rows,
