@@ -185,7 +185,8 @@ def _describe_numbers(table: Table) -> tuple[Floats, Floats, Integers]:
         spread = _norms(centred) / np.sqrt(len(table))
         excess = (residual * reciprocal(spread)) ** 2 * coverage
         deviation[run] = spread * np.sqrt(np.maximum(1 - excess, 0))
-    check_finite(table, ~np.isfinite(mean + deviation))
+    # The margin lets the means of two chunks be subtracted.
+    check_finite(table, ~(np.abs(mean) + deviation < 1e305))
     return mean, deviation, missing
 
 

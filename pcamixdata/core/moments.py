@@ -6,7 +6,7 @@ import numpy as np
 
 from pcamixdata.core.arrays import LONG_RUN, Floats, blocks, reciprocal
 from pcamixdata.core.checks import check_size
-from pcamixdata.core.coding import Coding, standardize_numbers
+from pcamixdata.core.coding import Coding, RowTally, standardize_numbers
 from pcamixdata.core.columns import Table
 
 
@@ -97,8 +97,9 @@ def _pooled_coding(first: Moments, second: Moments) -> Coding:
         if name in categorical
     }
     check_size(len(numeric), levels, np.inf)
-    weight_a, centre_a, scale_a, excess_a = _numeric_margins(first, numeric)
-    weight_b, centre_b, scale_b, excess_b = _numeric_margins(second, numeric)
+    tally = a.tally + b.tally
+    weight_a, centre_a, scale_a, excess_a = _numeric_margins(first, numeric, tally)
+    weight_b, centre_b, scale_b, excess_b = _numeric_margins(second, numeric, tally)
     start = np.where(weight_a > 0, centre_a, centre_b)
     distance = np.where(weight_b > 0, centre_b - start, 0)
     excess = excess_a + excess_b + weight_b * distance
@@ -106,14 +107,20 @@ def _pooled_coding(first: Moments, second: Moments) -> Coding:
     scale = np.max([scale_a, scale_b, np.abs(distance)], axis=0)
     counts = {name: a.gaps.get(name, 0) + b.gaps.get(name, 0) for name in [*numeric, *levels]}
     gaps = {name: count for name, count in counts.items() if count}
-    return Coding(a.names, numeric, levels, centre, scale, gaps, a.tally + b.tally)
+    return Coding(a.names, numeric, levels, centre, scale, gaps, tally)
 
 
-def _numeric_margins(moments: Moments, names: list[str]) -> tuple[Floats, Floats, Floats, Floats]:
-    """Return each variable's present weight, centre, scale, and total excess over that centre."""
+def _share(moments: Moments, whole: RowTally) -> float:
+    return moments.coding.tally.weight / (whole.weight or 1.0)
+
+
+def _numeric_margins(
+    moments: Moments, names: list[str], whole: RowTally
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Return each variable's share of the whole, centre, scale, and excess over that centre."""
     coding = moments.coding
     presence, values = _locate_numbers(moments, names)
-    totals = np.append(moments.products[0], 0) * coding.tally.weight
+    totals = np.append(moments.products[0], 0) * _share(moments, whole)
     padding = np.zeros(moments.body.start)
     centre = np.concatenate([padding, coding.centre, [0]])[values]
     scale = np.concatenate([padding, coding.scale, [0]])[values]
@@ -138,7 +145,7 @@ def _restated(moments: Moments, pooled: Coding, gapped: list[str]) -> Floats:
     sources += [
         place.get((name, level), -1) for name, levels in pooled.levels.items() for level in levels
     ]
-    _, centre, scale, _ = _numeric_margins(moments, pooled.numeric)
+    _, centre, scale, _ = _numeric_margins(moments, pooled.numeric, pooled.tally)
     # On its present rows, a number's new value is stretch * old value + shift.
     inverse = reciprocal(pooled.scale)[:, None]
     stretch = scale[:, None] * inverse
@@ -148,5 +155,5 @@ def _restated(moments: Moments, pooled: Coding, gapped: list[str]) -> Floats:
         restated = products[sources]
         restated[numbers] = stretch * restated[numbers] + shift * products[presence]
         products = restated.T
-    products *= own.tally.weight / (pooled.tally.weight or 1.0)
+    products *= _share(moments, pooled.tally)
     return products

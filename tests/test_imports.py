@@ -1,0 +1,36 @@
+"""Heavy and optional libraries are imported only by the calls that need them."""
+
+import subprocess
+import sys
+
+import pytest
+
+from pcamixdata import MissingExtraError
+from pcamixdata.errors import require_extra
+
+# pandas imports pyarrow itself, so only what comes after it counts.
+SCRIPT = """
+import sys, pandas
+before = set(sys.modules)
+from pcamixdata import MFAmix, PCAmix, PCArot, load_gironde
+print(*set(sys.modules) - before)
+housing = load_gironde().housing
+repr(PCArot(PCAmix(housing), 2)), repr(MFAmix(housing, [1, 1, 2, 2, 2]))
+print(*set(sys.modules) - before)
+"""
+HEAVY = {"matplotlib", "scipy.stats", "textalloc", "jinja2", "tqdm"}
+EXTRAS = {"sklearn", "dask", "distributed", "pyarrow", "python_calamine", "xlsxwriter", "polars"}
+
+
+def test_importing_and_fitting_load_no_plotting_library_and_no_extra():
+    run = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True)
+    on_import, on_fit = (set(line.split()) for line in run.stdout.splitlines())
+    assert "pcamixdata" in on_import
+    assert not on_import & {"scipy", *HEAVY, *EXTRAS}
+    assert not on_fit & (HEAVY | EXTRAS)
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "xlsxwriter", None)
+    with pytest.raises(MissingExtraError, match=r"needs xlsxwriter.*\[excel\]"):
+        require_extra("xlsxwriter", "excel")
