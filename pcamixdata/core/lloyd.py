@@ -11,7 +11,8 @@ import numpy as np
 from pcamixdata.core.arrays import Floats, Integers, reciprocal
 from pcamixdata.errors import InputError
 
-RESTARTS = 50
+RESTARTS = 100
+TRIALS = 3
 REFINED = 15
 SAMPLED_ROWS = 5000
 MOST_STEPS = 300
@@ -39,28 +40,38 @@ def partition(points: Floats, weights: Floats, k: int, seed: int) -> Partition:
 
 
 def _best_start(points: Floats, weights: Floats, k: int, random: np.random.Generator) -> Partition:
-    starts = (_spread_out(points, weights, k, random) for _ in range(RESTARTS))
-    settled = {found.inertia: found for found in (_settle(points, weights, s) for s in starts)}
+    """Half of the starts are fresh. The others move one centre of the best partition so far."""
+    settled: dict[float, Partition] = {}
+    for start in range(RESTARTS):
+        kept = points[:0]
+        if 2 * start >= RESTARTS:
+            kept = np.delete(settled[min(settled)].centres, start % k, axis=0)
+        found = _settle(points, weights, _spread_out(points, weights, kept, k, random))
+        settled[found.inertia] = found
     refined = (_refine(points, weights, settled[inertia]) for inertia in sorted(settled)[:REFINED])
     return min(refined, key=lambda found: found.inertia)
 
 
-def _spread_out(points: Floats, weights: Floats, k: int, random: np.random.Generator) -> Floats:
-    """Draw each centre with a chance that grows with its distance from the earlier ones."""
+def _spread_out(
+    points: Floats, weights: Floats, centres: Floats, k: int, random: np.random.Generator
+) -> Floats:
+    """Add centres up to k, each the best of a few rows drawn far from the earlier centres."""
     from scipy.spatial.distance import cdist
 
-    chosen: list[int] = []
-    distances = np.full(len(points), np.inf)
-    for _ in range(k):
-        cumulative = np.cumsum(weights * distances if chosen else weights)
+    distances = cdist(centres, points, "sqeuclidean").min(axis=0, initial=np.inf)
+    while len(centres) < k:
+        chances = weights * distances * (distances > 1e-24) if len(centres) else weights
+        cumulative = chances.cumsum()
         if not cumulative[-1]:
             raise InputError(
-                f"k={k} is more than the {len(chosen)} distinct rows on these axes. Lower k."
+                f"k={k} is more than the {len(centres)} distinct rows on these axes. Lower k."
             )
-        chosen.append(int(cumulative.searchsorted(random.random() * cumulative[-1], "right")))
-        np.minimum(distances, cdist(points[chosen[-1:]], points, "sqeuclidean")[0], out=distances)
-        distances[distances < 1e-22 * distances.max() + 1e-24] = 0
-    return points[chosen]
+        draws = random.random(TRIALS if len(centres) else 1) * cumulative[-1]
+        trials = points[cumulative.searchsorted(draws, "right")]
+        outcomes = np.minimum(distances, cdist(trials, points, "sqeuclidean"))
+        best = (outcomes @ weights).argmin()
+        centres, distances = np.vstack([centres, trials[best]]), outcomes[best]
+    return centres
 
 
 def _settle(points: Floats, weights: Floats, centres: Floats) -> Partition:

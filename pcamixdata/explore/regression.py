@@ -63,7 +63,7 @@ def _complete_pairs(x: TableLike, y: TableLike) -> pd.DataFrame:
     first, second = as_frame(x), as_frame(y)
     if first.shape[1] != 1 or second.shape[1] != 1:
         raise InputError("x and y must each be one column of numbers.")
-    if not has_row_labels(x):
+    if has_row_labels(y) and not has_row_labels(x):
         first = match_rows(first, second.index, False, "x")
     frame = pd.concat([first, match_rows(second, first.index, has_row_labels(y), "y")], axis=1)
     names = [given if given != "V1" else own for given, own in zip(frame, "xy", strict=True)]

@@ -15,7 +15,7 @@ from pcamixdata.results.labels import SPACED, axis_labels
 
 
 def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Clusters:
-    """Cluster the rows by their scores, keeping the best of 50 starts.
+    """Cluster the rows by their scores, keeping the best of 100 starts.
 
     Past 5,000 rows the starts run on a sample, and the best one goes on with all the rows.
 

@@ -41,7 +41,7 @@ def draw_biplot(plane: Plane) -> None:
         draw_arrows(plane, number_items(plane), radius)
     if result.levels is not None or result.levels_sup is not None:
         items = level_items(plane)
-        items[["x", "y"]] *= deviations
+        items[["x", "y"]] *= np.resize(deviations, 2)
         draw_points(plane, items, plain_marker="s")
     plane.finish("Biplot", same_scale=True)
 

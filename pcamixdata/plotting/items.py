@@ -98,7 +98,7 @@ def _styled(plane: Plane, items: pd.DataFrame) -> pd.DataFrame:
 def _name(plane: Plane, items: pd.DataFrame, scale: float = 1.0) -> pd.DataFrame:
     """Label some items, and return them."""
     crowded = len(items) > CROWD
-    plane.labels.marks.append(Marks(items.index, _ends(items) * scale, crowded, scale=scale))
+    plane.labels.marks.append(Marks(items.index, _ends(items) * scale, crowded))
     # Supplementary items were asked for, so they are the last to lose their names.
     sizes = items["size"].to_numpy() + 2 * items["supplementary"].to_numpy()
     chosen = items.iloc[plane.options.to_label(items.index, sizes, CROWD)[0]]

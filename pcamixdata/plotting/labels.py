@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import textalloc
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
@@ -31,7 +32,6 @@ class Marks:
     xy: Floats
     is_cloud: bool = False  # a label that finds no better place may cover these
     radius: float = 2.0
-    scale: float = 1.0  # by which their coordinates were stretched
 
 
 class Labels(LineCollection):
@@ -44,7 +44,8 @@ class Labels(LineCollection):
         self.rays: list[Floats] = []
         self.required: list[Annotation] = []
         self.optional: list[Annotation] = []  # hidden where they do not fit
-        self._ax, self._placed_for = ax, np.zeros(6)
+        self._ax, self._dpi = ax, ax.figure.dpi
+        self._placed_for: list[float] = []
         ax.add_collection(self, autolim=False)
 
     def add(self, name: object, xy: Floats, colour: str, required: bool, **style: Any) -> None:
@@ -65,10 +66,13 @@ class Labels(LineCollection):
         (self.required if required else self.optional).append(label)
 
     def draw(self, renderer: Any) -> None:
-        to_points = self._ax.transData + Affine2D().scale(72 / self._ax.figure.dpi)
+        dpi = self._ax.figure.dpi
+        to_points = self._ax.transData + Affine2D().scale(72 / dpi)
         area = self._ax.viewLim.transformed(to_points)
-        geometry = np.concatenate([np.round(area.size), self._ax.viewLim.extents])
-        if (self.required or self.optional) and (geometry != self._placed_for).any():
+        # On pixels, the width of text depends on the resolution. Elsewhere it is as at a high one.
+        self._dpi = dpi if isinstance(renderer, RendererAgg) else 600
+        geometry = [*np.round(area.size), *self._ax.viewLim.extents, self._dpi]
+        if (self.required or self.optional) and geometry != self._placed_for:
             self._placed_for = geometry
             self._arrange(to_points, area, renderer)
         super().draw(renderer)
@@ -87,6 +91,9 @@ class Labels(LineCollection):
         required = _crowded_first(self.required, anchors)
         boxes: dict[Annotation, Bbox] = {}
         leaders: list[Floats] = []
+        # textalloc draws what it places, so it is given a scratch plot whose unit is the point.
+        scratch = Figure((1, 1), self._dpi).add_axes((0, 0, 1, 1), xlim=(0, 72), ylim=(0, 72))
+        scratch.set_visible(False)
         # Each attempt looks further afield, or asks for less, for the labels that are left.
         for labels, reach, points, lines, tidy in [
             (required if len(cloud) else [], 14, everything, rays, True),
@@ -97,7 +104,9 @@ class Labels(LineCollection):
         ]:
             left = [a for a in labels if a not in boxes and area.contains(*anchors[a])]
             avoided = taken + lines + (leaders if tidy else [])
-            found = allocate(left, [anchors[a] for a in left], area, reach, points, avoided, tidy)
+            found = allocate(
+                scratch, left, [anchors[a] for a in left], area, reach, points, avoided, tidy
+            )
             for label, box in found.items():
                 boxes[label] = box
                 taken.append(_hatched(box))
@@ -145,6 +154,7 @@ def _hatched(box: Bbox) -> Floats:
 
 
 def allocate(
+    scratch: Axes,
     labels: list[Annotation],
     anchors: list[Floats],
     area: Bbox,
@@ -156,9 +166,6 @@ def allocate(
     """Find boxes for the labels that fit within `reach` of their anchors, in order of priority."""
     if not labels:
         return {}
-    # textalloc draws what it places, so it is given a scratch plot whose unit is the point.
-    scratch = Figure((10, 10), dpi=72).add_axes((0, 0, 1, 1), xlim=(0, 720), ylim=(0, 720))
-    scratch.set_axis_off()
     side = max(area.size)
     with redirect_stdout(None):
         texts = textalloc.allocate(
@@ -183,5 +190,7 @@ def allocate(
             parse_math=False,
         )[2]
     return {
-        label: text.get_window_extent() for label, text in zip(labels, texts, strict=True) if text
+        label: text.get_window_extent().transformed(scratch.transData.inverted())
+        for label, text in zip(labels, texts, strict=True)
+        if text
     }

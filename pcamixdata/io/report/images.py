@@ -1,0 +1,53 @@
+"""A plot as an image for a page, with the named points that a pointer can find on it."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+
+from pcamixdata.plotting.labels import Labels, one_per_cell
+from pcamixdata.plotting.style import MOST_VECTOR_POINTS, short
+
+POINTER_CELL = 4  # in points: a pointer cannot tell closer marks apart
+
+
+@dataclass(frozen=True)
+class Image:
+    title: str
+    source: str
+    pointing: dict[str, Any] | None
+
+
+def as_image(ax: Axes) -> Image:
+    figure, svg = ax.figure.figure, BytesIO()
+    with rc_context({"svg.hashsalt": "pcamixdata", "svg.fonttype": "path", "savefig.bbox": None}):
+        figure.savefig(svg, format="svg", dpi=130, metadata={"Date": None, "Creator": None})
+    source = "data:image/svg+xml;base64," + b64encode(svg.getvalue()).decode()
+    return Image(ax.get_title(), source, _pointing(ax))
+
+
+def _pointing(ax: Axes) -> dict[str, Any] | None:
+    """List each point's name and coordinates, and say how those map to shares of the image."""
+    labels = next((item for item in ax.collections if isinstance(item, Labels)), None)
+    if labels is None:
+        return None
+    points = []
+    for marks in labels.marks:
+        rows = np.arange(len(marks.xy))
+        if len(rows) > MOST_VECTOR_POINTS:
+            cell = POINTER_CELL * ax.figure.dpi / 72
+            rows = one_per_cell(ax.transData.transform(marks.xy), ax.bbox, cell)
+        coordinates = marks.xy[rows].round(3).T.tolist()
+        points += zip(map(short, marks.names[rows].tolist()), *coordinates, strict=True)
+    origin, unit = (ax.transData - ax.figure.figure.transFigure).transform([(0, 0), (1, 1)])
+    titles = [title.partition(" (")[0] for title in (ax.get_xlabel(), ax.get_ylabel())]
+    return {
+        "points": points,
+        "origin": origin.tolist(),
+        "unit": (unit - origin).tolist(),
+        "axes": [title for title in titles if title],
+    }

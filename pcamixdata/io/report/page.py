@@ -1,0 +1,163 @@
+"""What the report says."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from pcamixdata.core.coding import Coding
+from pcamixdata.interpret.description import dimdesc
+from pcamixdata.interpret.dimensions import select_ndim
+from pcamixdata.io.atomic import replacing
+from pcamixdata.io.figures import DESCRIBED_AXES, draw_figures
+from pcamixdata.results.analysis import Result, check_result
+from pcamixdata.results.clusters import Clusters
+from pcamixdata.results.grouped import MFAmixResult
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_ROWS = 100
+LISTED_LINKS = 12
+
+
+def write_report(
+    res: Result,
+    path: str | PathLike[str],
+    *,
+    clusters: Clusters | None = None,
+    coloring_ind: Any = None,
+    title: str | None = None,
+    facts: Mapping[str, str] | None = None,
+) -> None:
+    """Write one HTML page on the data, the axes, the maps and the clusters. It opens offline.
+
+    Pointing at a point shows its name and coordinates, so the page holds the rows' labels.
+
+    Parameters
+    ----------
+    res
+        A result of `PCAmix`, `PCArot` or `MFAmix`.
+    path
+        The file to write.
+    clusters
+        A result of `kmeans`.
+    coloring_ind
+        Colours the individuals, as in `plot`.
+    title
+        The page's heading.
+    facts
+        Lines on where the data came from, such as the `attrs["read"]` of `read_table`'s table.
+    """
+    figures = draw_figures(check_result(res), clusters, coloring_ind)
+    with replacing(path) as draft:
+        draft.write_text(render_report(res, figures, clusters, title, facts), encoding="utf-8")
+
+
+def render_report(
+    res: Result,
+    figures: Mapping[str, "Axes"],
+    clusters: Clusters | None,
+    title: str | None,
+    facts: Mapping[str, str] | None,
+) -> str:
+    from jinja2 import Environment, StrictUndefined
+
+    from pcamixdata.io.report.images import as_image
+
+    environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.filters["cell"] = _cell
+    template = environment.from_string((files(__package__) / "page.html").read_text("utf-8"))
+    return template.render(
+        res=res,
+        title=title or "Analysis of mixed data",
+        method=res._title,
+        facts=facts or {},
+        coding=res.fit.coding,
+        variables=_variables(res),
+        images={name: as_image(ax) for name, ax in figures.items()},
+        enough_axes=select_ndim(res),
+        axes=[_axis(res, axis) for axis in range(1, min(res.ndim, DESCRIBED_AXES) + 1)],
+        clusters=clusters,
+        most_rows=MOST_ROWS,
+    )
+
+
+def _cell(value: Any, digits: int | None = None) -> str:
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float) and digits is not None:
+        return f"{value:z.{digits}f}"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def _variables(res: Result) -> pd.DataFrame:
+    fit, groups = res.fit, {}
+    if isinstance(res, MFAmixResult):
+        groups = res.listvar_group | (res.listvar_group_sup or {})
+    group_of = {name: f", in {group}" for group, names in groups.items() for name in names}
+    codings = {"": fit.coding} | (
+        {", supplementary": fit.supplement.coding} if fit.supplement else {}
+    )
+    rows = [
+        (
+            name,
+            ("categorical" if name in coding.levels else "numeric") + role + group_of.get(name, ""),
+            coding.gaps.get(name, 0),
+            _describe(coding, name),
+        )
+        for role, coding in codings.items()
+        for name in coding.names
+    ]
+    return pd.DataFrame(rows, columns=["", "Taken as", "Gaps", "Values"]).set_index("")
+
+
+def _describe(coding: Coding, name: str) -> str:
+    start = coding.starts[coding.positions([name])[0]]
+    if name not in coding.levels:
+        return f"mean {_cell(coding.centre[start])}, deviation {_cell(coding.scale[start])}"
+    levels = coding.levels[name]
+    shares = pd.Series(coding.centre[start : start + len(levels)], levels).nlargest(4)
+    more = f" and {len(levels) - len(shares):,} more" if len(levels) > len(shares) else ""
+    return "; ".join(f"{level} ({100 * share:.0f} %)" for level, share in shares.items()) + more
+
+
+def _axis(res: Result, axis: int) -> dict[str, Any]:
+    """Tabulate an axis's strongest ties, and name what lies at each of its ends."""
+    ties = dimdesc(res, axis)
+    is_level = ties["statistic"] == "v_test"
+    ties["name"] = ties["variable"].where(
+        ~is_level, ties["variable"] + " = " + ties["level"].map(str)
+    )
+    # A v-test is a correlation times this root, which puts levels and numbers on one scale.
+    root = (res.fit.coding.tally.sample_size - 1) ** 0.5
+    signed = ties[ties["statistic"] != "eta2"].assign(
+        r=ties["value"].where(~is_level, ties["value"] / root)
+    )
+    strong = signed[signed["r"].abs() >= max(0.3, signed["r"].abs().max() / 2)]
+    ends = {
+        end: [
+            f"{amount} {name}" if statistic == "r" else name
+            for name, statistic, r in strong[["name", "statistic", "r"]].to_numpy()
+            if (amount := "high" if r * sign > 0 else "low") == "high" or statistic == "r"
+        ][:6]
+        for end, sign in [("High", 1), ("Low", -1)]
+    }
+    shown = ties.head(LISTED_LINKS)
+    table = {
+        "Statistic": shown["statistic"].map({"r": "r", "eta2": "η²", "v_test": "v-test"}),
+        "Value": shown["value"],
+        "p-value": [f"{p:.1g}" if p >= 1e-4 else "< 0.0001" for p in shown["p_value"]],
+    }
+    return {
+        "number": axis,
+        "percent": res.fit.percentages[axis - 1],
+        "ends": ends,
+        "table": pd.DataFrame(table).set_axis(shown["name"].tolist()),
+        "more": len(ties) - len(shown),
+    }

@@ -1,0 +1,107 @@
+"""yeojohnson, cormix and linfit."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from pcamixdata import InputError, cormix, linfit, yeojohnson
+
+
+@pytest.mark.parametrize("shift", [0, -2, -30])
+def test_lambda_and_values_are_scipys(rng, shift):
+    values = rng.lognormal(size=500) + shift
+    found = yeojohnson({"x": values}, bounds=(-50, 50))
+    power = found.lambdas["x"]
+    assert power == pytest.approx(stats.yeojohnson_normmax(values), abs=1e-3)
+    np.testing.assert_allclose(found.data["x"], stats.yeojohnson(values, power))
+
+
+def test_lambda_stops_at_its_bounds(towns):
+    assert yeojohnson(towns[["primaryres"]]).lambdas.tolist() == [3]
+    assert yeojohnson(towns[["density"]], bounds=(0, 1)).lambdas.tolist() == [0]
+
+
+def test_gaps_and_other_columns_pass_through_and_new_rows_reuse_lambda(towns):
+    before = towns.copy()
+    found = yeojohnson(towns)
+    pd.testing.assert_frame_equal(towns, before)
+    pd.testing.assert_frame_equal(found.data.isna(), towns.isna())
+    pd.testing.assert_series_equal(found.data["doctor"], towns["doctor"])
+    pd.testing.assert_frame_equal(found.transform(towns.iloc[:3, ::-1]), found.data.iloc[:3, ::-1])
+    assert "income" in repr(found)
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e12, 1e150])
+def test_extreme_scales_stay_finite_and_in_order(rng, scale):
+    values = np.sort(rng.lognormal(size=100)) * scale
+    changed = yeojohnson({"x": values, "constant": np.ones(100)}).data
+    assert (changed["x"].diff().dropna() > 0).all()
+    assert np.isfinite(changed).all(axis=None)
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman", "yeojohnson"])
+def test_cormix_between_numbers(towns, method):
+    found, complete = cormix(towns, method), towns.dropna().select_dtypes("number")
+    expected = (yeojohnson(complete).data if method == "yeojohnson" else complete).corr(
+        "spearman" if method == "spearman" else "pearson"
+    )
+    pd.testing.assert_frame_equal(found.matrix.loc[expected.index, expected.index], expected)
+    assert found.matrix.columns.tolist() == towns.columns.tolist()
+    assert (found.n, "540 complete rows" in repr(found)) == (540, True)
+
+
+def test_cormix_with_categories(towns):
+    matrix, complete = cormix(towns).matrix, towns.dropna()
+    means = complete.groupby("doctor", observed=True)["owners"].transform("mean")
+    assert matrix.loc["owners", "doctor"] == pytest.approx(means.std() / complete["owners"].std())
+    for pair in [("doctor", "restaurant"), ("houses", "baker")]:
+        counts = pd.crosstab(*(complete[name] for name in pair))
+        assert matrix.loc[pair] == pytest.approx(stats.contingency.association(counts))
+    np.testing.assert_allclose(matrix, matrix.T)
+
+
+def test_linfit_gives_rs_values(towns):
+    line = linfit(towns["managers"], towns["income"][::-1])
+    figures = [line.slope, line.intercept, line.sigma, line.r2, line.p_f, line.p_breusch_pagan]
+    printed = "626.09648 17693.351 3996.3582 0.23346012 6.1586738e-33 0.4236695"
+    assert [f"{figure:.8g}" for figure in figures] == printed.split()
+    # scipy's normal quantiles for this test are good to fewer digits than R's.
+    assert line.p_shapiro == pytest.approx(7.7655217e-26, rel=1e-6, abs=0)
+    assert [row.split()[-1] for row in repr(line).splitlines()[-3:]] == ["yes", "no", "yes"]
+    assert line.n == 540
+
+
+def test_linfit_chooses_the_lambda_with_the_highest_r2(rng):
+    x = rng.uniform(1, 5, 6000)
+    y = np.expm1(x + 0.01 * rng.normal(size=len(x)))
+    line = linfit(x, y, yeojohnson=True)
+    assert line.lambda_ == pytest.approx(0, abs=0.01)
+    for power in np.linspace(-1, 3, 41):
+        assert line.r2 >= stats.linregress(x, stats.yeojohnson(y, power)).rvalue ** 2
+    assert line.p_shapiro > 0.01
+
+
+def test_an_exact_line_has_no_residuals_to_test():
+    line = linfit([1, 2, 3, 4], [3, 5, 7, 9])
+    assert (line.slope, line.intercept, line.r2) == pytest.approx((2, 1, 1))
+    assert np.isnan([line.p_shapiro, line.p_breusch_pagan]).all()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: yeojohnson({"x": [1, 2]}, bounds=(3, -1)), r"\(low, high\)"),
+        (lambda: yeojohnson({"x": [1, np.inf]}), "Infinite.*'x'"),
+        (lambda: yeojohnson({"x": [1, 2]}).transform({"y": [1]}), "lacks.*'x'"),
+        (lambda: cormix({"x": [1, 2]}, "kendall"), "'pearson', 'spearman'"),
+        (lambda: cormix({"x": [1, 2, 3], "y": [1, None, None]}), "1 of 3 rows.*'y' has the most"),
+        (lambda: linfit([1, 2, 3], [1, 2]), "2 rows, but 3"),
+        (lambda: linfit([1, 2, None], [1, 2, 3]), "three rows"),
+        (lambda: linfit([1, 1, 1], [1, 2, 3]), "'x' is constant"),
+        (lambda: linfit([1, 2, 3], list("abc")), "'y' must be numeric"),
+    ],
+)
+def test_bad_arguments(call, message):
+    with pytest.raises(InputError, match=message):
+        call()

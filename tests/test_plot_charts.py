@@ -1,0 +1,64 @@
+"""The scree plot, contributions, clusters, the heat map and the line."""
+
+import numpy as np
+import pytest
+from figures import assert_readable, legend, names
+
+from pcamixdata import InputError, MFAmix, PCAmix, PCArot, cormix, kmeans, linfit, plot
+
+
+def test_scree_plot(towns):
+    res = PCAmix(towns)
+    ax = plot(res, choice="eig")
+    np.testing.assert_allclose([bar.get_height() for bar in ax.patches], res.eig["Proportion"])
+    np.testing.assert_allclose(ax.lines[0].get_ydata(), res.eig["Cumulative"])
+    assert ax.lines[0].get_xdata().tolist() == list(range(1, len(res.eig) + 1))
+    assert len(plot(PCArot(res, 3), choice="eig").patches) == 3
+    assert_readable(ax)
+
+
+@pytest.mark.parametrize("axes", [2, (2, 1)])
+def test_contributions_are_sorted_and_coloured_by_sign(towns, themes, axes):
+    res = MFAmix(towns, themes)
+    ax = plot(res, axes, "contrib")
+    order = [tick.get_text() for tick in ax.get_yticklabels()]
+    shares = {**res.quanti.contrib_pct["dim 2"], **res.quali.contrib_pct["dim 2"]}
+    assert order == sorted(shares, key=shares.get, reverse=True)
+    np.testing.assert_allclose([bar.get_width() for bar in ax.patches], [shares[n] for n in order])
+    signs = np.sign(res.quanti.coord["dim 2"]).reindex(order).fillna(0)
+    assert len(set(zip(signs, (bar.get_facecolor() for bar in ax.patches), strict=True))) == 3
+    assert ax.lines[0].get_xdata()[0] == pytest.approx(100 / 27)
+    assert_readable(ax)
+
+
+def test_each_cluster_is_outlined(housing, small):
+    res = PCAmix(housing)
+    clusters = kmeans(res, 3)
+    ax = plot(clusters)
+    assert legend(ax) == ["1", "2", "3"]
+    for number, outline in enumerate(ax.patches, 1):
+        members = res.scores[clusters.cluster == number].iloc[:, :2].to_numpy()
+        np.testing.assert_allclose(outline.get_xy().min(axis=0), members.min(axis=0))
+    assert_readable(ax)
+    assert len(plot(kmeans(PCAmix(small, ndim=1), 4)).patches) == 4
+
+
+def test_heat_map_is_annotated(housing, towns):
+    assert names(plot(cormix(housing))).count("-.51") == 2
+    assert len(names(plot(cormix(towns)))) == 27**2
+
+
+def test_line_names_its_outliers(towns):
+    line = linfit(towns["managers"], towns["income"])
+    ax = plot(line)
+    assert names(ax) == sorted(line.residuals.index[line.residuals.abs() > 3 * line.sigma])
+    x, y = ax.lines[0].get_data()
+    np.testing.assert_allclose(y, line.intercept + line.slope * x)
+    assert_readable(ax)
+
+
+def test_other_things_are_refused(housing):
+    with pytest.raises(InputError, match="got DataFrame"):
+        plot(housing)
+    with pytest.raises(InputError, match="Use predict"):
+        plot(PCAmix([housing]))

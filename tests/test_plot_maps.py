@@ -1,0 +1,273 @@
+"""The maps of individuals, levels and variables."""
+
+import io
+import pickle
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from figures import assert_readable, drawn, legend, names, points
+from matplotlib.colors import to_hex
+from matplotlib.patches import Circle, Ellipse, FancyArrowPatch
+
+from pcamixdata import InputError, MFAmix, PCAmix, PCArot, plot, predict, supvar
+
+TITLES = {
+    "ind": "Individuals component map",
+    "levels": "Levels component map",
+    "cor": "Correlation circle",
+    "sqload": "Squared loadings",
+}
+
+
+@pytest.fixture
+def res(housing):
+    return PCAmix(housing, rename_level=True)
+
+
+@pytest.fixture
+def mfa(towns, themes):
+    return MFAmix(towns, themes)
+
+
+def arrows(ax):
+    return [patch for patch in ax.patches if isinstance(patch, FancyArrowPatch)]
+
+
+@pytest.mark.parametrize("choice", TITLES)
+def test_titles_before_and_after_rotation(res, choice):
+    ax = plot(res, choice=choice)
+    assert (ax.get_title(), ax.get_xlabel()) == (TITLES[choice], "Dim 1 (50.54 %)")
+    rotation = PCArot(res, 3)
+    ax = plot(rotation, axes=(3, 1), choice=choice, main="Mine")
+    share = rotation.eig["Proportion"].iloc[2]
+    assert (ax.get_title(), ax.get_xlabel()) == ("Mine", f"Dim 3 ({share:.2f} %)")
+    assert_readable(ax)
+
+
+@pytest.mark.parametrize(
+    ("choice", "slot"), [("ind", "scores"), ("levels", "categ_coord"), ("sqload", "sqload")]
+)
+def test_points_stand_at_their_coordinates(res, choice, slot):
+    np.testing.assert_allclose(points(plot(res, (2, 4), choice)), res[slot].iloc[:, [1, 3]])
+
+
+@pytest.mark.parametrize("limits", [{}, {"xlim": (-1, 3), "ylim": (-1, 1)}])
+def test_the_circle_is_round(res, limits):
+    ax = drawn(plot(res, choice="cor", **limits))
+    (circle,) = [patch for patch in ax.patches if isinstance(patch, Circle)]
+    box = circle.get_window_extent()
+    assert box.width == pytest.approx(box.height, rel=0.01)
+    assert len(arrows(ax)) == 3
+
+
+@pytest.mark.parametrize("choice", ["ind", "levels", "cor", "sqload", "groups", "axes", "biplot"])
+def test_all_27_variables_are_readable(mfa, choice):
+    ax = plot(mfa, choice=choice, coloring_var=True)
+    assert_readable(ax)
+    expected = {
+        "levels": mfa.levels.coord.index,
+        "cor": mfa.quanti.coord.index,
+        "sqload": mfa.sqload.index,
+        "groups": mfa.listvar_group,
+        "axes": [name for table in mfa.partial_axes.values() for name in table.index[:3]],
+        "biplot": mfa.A.index,
+        "ind": ["BORDEAUX"],
+    }
+    assert set(expected[choice]) <= set(names(ax))
+
+
+@pytest.mark.parametrize("options", [{}, {"layout": "constrained", "sharex": True, "sharey": True}])
+def test_rs_two_by_two_figure_stays_readable_when_resized(res, options):
+    figure, grid = plt.subplots(2, 2, figsize=(12, 11), **options)
+    for ax, choice in zip(grid.flat, TITLES, strict=True):
+        assert plot(res, choice=choice, coloring_ind="houses", coloring_var=True, ax=ax) is ax
+    figure.canvas.draw()
+    figure.set_size_inches(8, 8)
+    for ax in grid.flat:
+        assert_readable(ax)
+
+
+def test_predicted_rows_scattered_on_top_are_in_view(res, housing):
+    ax = plot(res)
+    far = predict(res, housing.head(1).assign(density=30_000)).iloc[0, :2]
+    ax.scatter(*far)
+    assert drawn(ax).viewLim.contains(*far)
+
+
+def test_label_takes_a_flag_a_count_or_names(res):
+    by_contribution = res.ind.contrib.iloc[:, :2].sum(axis=1).sort_values(ascending=False).index
+    usual = names(plot(res))
+    assert len(usual) >= 15
+    assert set(usual) <= set(by_contribution[:30])
+    assert names(plot(res, label=False)) == []
+    assert names(plot(res, label=5)) == sorted(by_contribution[:5])
+    assert names(plot(res, label=["ABZAC", "MAZION"])) == ["ABZAC", "MAZION"]
+    assert names(plot(res, choice="cor", label="owners")) == ["owners"]
+
+
+def test_plots_are_repeatable_and_pickle(res):
+    first, second = drawn(plot(res)), drawn(pickle.loads(pickle.dumps(plot(res))))
+    assert [t.get_position() for t in first.texts] == [t.get_position() for t in second.texts]
+
+
+@pytest.mark.parametrize("rotate", [False, True])
+def test_limits_on_cos2_and_contributions(res, rotate):
+    res = PCArot(res, 3) if rotate else res
+    cos2, contrib = (res.ind[slot].iloc[:, :2].sum(axis=1) for slot in ("cos2", "contrib"))
+    assert len(points(plot(res, lim_cos2_plot=0.8))) == (cos2 >= 0.8).sum()
+    assert len(points(plot(res, lim_contrib_plot=1))) == (contrib / contrib.sum() >= 0.01).sum()
+    kept = res.quanti.cos2.iloc[:, :2].sum(axis=1) >= 0.6
+    assert names(plot(res, choice="cor", lim_cos2_plot=0.6)) == sorted(kept.index[kept])
+
+
+def test_limits_sizes_and_legend_options(res):
+    options = {"coloring_ind": "houses", "xlim": (-1, 2), "ylim": (0, 1)}
+    ax = drawn(plot(res, posleg="bottomright", cex_leg=2, **options))
+    assert (ax.get_xlim(), ax.get_ylim()) == ((-1, 2), (0, 1))
+    box = ax.get_legend().get_window_extent().transformed(ax.transAxes.inverted())
+    assert box.x0 > 0.5 > box.y1
+    assert ax.get_legend().get_texts()[0].get_fontsize() == 18
+    assert plot(res, leg=False, **options).get_legend() is None
+    assert plot(res, cex=2).texts[0].get_fontsize() == 2 * plot(res).texts[0].get_fontsize()
+
+
+def test_supplementary_items_are_blue_and_dashed_or_diamonds(res, towns):
+    res = supvar(res, towns[["building", "doctor"]], rename_level=True)
+    last = arrows(plot(res, choice="cor"))[-1]
+    assert (to_hex(last.get_edgecolor()), last.get_linestyle()) == ("#0072b2", "--")
+    ax = plot(PCArot(res, 2), choice="levels")
+    assert "doctor=0" in names(ax)
+    assert to_hex(ax.collections[-1].get_facecolor()[0]) == "#0072b2"
+    assert legend(ax) == ["supplementary"]
+    assert {"building", "doctor"} < set(names(plot(res, choice="sqload")))
+
+
+def test_colouring_by_a_category_is_matched_by_label(res, housing):
+    ax = plot(res, coloring_ind=housing["houses"][::-1], col_ind={" inf 90%": "red"})
+    assert legend(ax) == [" inf 90%", " sup 90%"]
+    red = next(c for c in ax.collections[1:] if to_hex(c.get_facecolor()[0]) == "#ff0000")
+    expected = res.scores[housing["houses"] == " inf 90%"].iloc[:, :2]
+    np.testing.assert_allclose(red.get_offsets(), expected)
+
+
+def test_colouring_by_a_number_has_a_colour_bar_and_keeps_gaps(res, towns):
+    ax = plot(res, coloring_ind=towns["income"])
+    assert ax.figure.axes[1].get_ylabel() == "income"
+    assert legend(ax) == ["missing"]
+    assert_readable(ax)
+
+
+def test_rare_categories_share_one_key(res):
+    assert legend(plot(res, coloring_ind=[f"c{row % 40}" for row in range(542)]))[-1] == "25 others"
+
+
+@pytest.mark.parametrize("colours", ["red", ["red", "blue"] * 271])
+def test_col_ind_alone(res, colours):
+    ax = plot(res, col_ind=colours)
+    assert to_hex(ax.collections[1].get_facecolor()[0]) == "#ff0000"
+    assert (len(points(ax)), legend(ax)) == (542, [])
+
+
+@pytest.mark.parametrize("choice", ["ind", "biplot"])
+def test_highlight_and_ellipses(rng, choice):
+    table = pd.DataFrame(rng.normal(size=(4000, 3)) @ rng.normal(size=(3, 3)), columns=list("xyz"))
+    res = PCAmix(table)
+    ax = plot(res, choice=choice, highlight=[7], ellipses=True, label=False)
+    assert names(ax) == ["7"]
+    (ellipse,) = [patch for patch in ax.patches if type(patch) is Ellipse]
+    inside = ellipse.contains_points(ax.transData.transform(res.scores.iloc[:, :2]), radius=0)
+    assert inside.mean() == pytest.approx(0.95, abs=0.01)
+
+
+def test_biplot_levels_stand_at_the_mean_of_their_rows(res, housing):
+    means = res.scores.iloc[:, :2].groupby(housing["council"], observed=True).mean()
+    np.testing.assert_allclose(points(plot(res, choice="biplot"))[-2:], means)
+
+
+def test_partial_points(mfa):
+    ax = plot(mfa, partial=["ABZAC"], col_groups={"housing": "red"})
+    assert legend(ax) == list(mfa.listvar_group)
+    assert "ABZAC" in names(ax)
+    expected = [table.loc["ABZAC"].iloc[:2] for table in mfa.ind_partial.values()]
+    np.testing.assert_allclose(points(ax)[:4], expected)
+    assert len(points(plot(mfa, partial="all"))) >= 5 * 542
+
+
+def test_supplementary_groups(towns, themes):
+    land = themes.pop("environment")
+    mfa = supvar(MFAmix(towns.drop(columns=land), themes), towns[land], {"land": land})
+    assert "land" in names(plot(mfa, choice="groups"))
+    ax = plot(mfa, choice="axes", nb_partial_axes=1, nb_paxes_sup=2, col_groups_sup=["red"])
+    assert len(arrows(ax)) == 5
+    assert to_hex(arrows(ax)[-1].get_edgecolor()) == "#ff0000"
+    ax = plot(mfa, choice="cor", coloring_var="groups", posleg="topleft", posleg_sup="topright")
+    assert legend(ax) == ["employment", "housing"]
+    assert [text.get_text() for text in ax.artists[0].get_texts()] == ["land"]
+    assert legend(plot(mfa, choice="sqload", coloring_var="type"))[:2] == ["numeric", "categorical"]
+
+
+def test_users_text_is_drawn_as_it_is():
+    odd = ["$5 to $10", "_other", r"$\frac{$"]
+    table = pd.DataFrame({"$x^$": [1, 2, 4, 7, 3, 9], "$c_$": odd * 2}, [*odd, "a", "b", "c"])
+    res = PCAmix(table)
+    assert legend(drawn(plot(res, coloring_ind="$c_$", main="$^$"))) == sorted(odd)
+    ax = plot(res, choice="levels")
+    assert names(ax) == sorted(odd)
+    assert not any(text.get_parse_math() for text in ax.texts)
+    drawn(plot(res, coloring_ind=table["$x^$"].astype(float)))
+    drawn(plot(res, choice="contrib"))
+
+
+@pytest.mark.parametrize("choice", [*TITLES, "biplot", "eig", "contrib"])
+def test_one_axis_is_drawn(small, choice):
+    ax = plot(PCAmix(small, ndim=1), choice=choice)
+    assert_readable(ax)
+    assert "Dim 2" not in ax.get_ylabel()
+
+
+def test_a_wide_table_names_its_best_variables(rng):
+    ax = plot(PCAmix(rng.normal(size=(20, 3000))), choice="cor")
+    assert len(arrows(ax)) == len(names(ax)) == 30
+    assert_readable(ax)
+
+
+def test_a_long_table_makes_a_small_vector_file(rng):
+    svg = io.BytesIO()
+    plot(PCAmix(rng.normal(size=(100_000, 3)))).figure.savefig(svg, format="svg")
+    assert svg.tell() < 500_000
+
+
+def test_graph_draws_every_map_that_applies(housing):
+    PCAmix(housing[["density", "owners"]], graph=True)
+    assert len(plt.get_fignums()) == 3
+    MFAmix([housing[:300], housing[300:]], [1, 1, 2, 2, 2], graph=True)
+    assert len(plt.get_fignums()) == 3 + 5
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"axes": (0, 1)}, "from 1 to 3"),
+        ({"axes": (1, 1)}, "two different axes from 1 to 3"),
+        ({"choice": "var"}, "'ind', 'cor', 'sqload'"),
+        ({"choice": "levels"}, "one of 'ind', 'cor'.*got 'levels'"),
+        ({"choice": "groups"}, "got 'groups'"),
+        ({"choice": "cor", "coloring_var": "groups"}, "Only a result of MFAmix"),
+        ({"partial": ["ABZAC"]}, "Only a result of MFAmix"),
+        ({"label": ["NOWHERE"]}, "label names 'NOWHERE'"),
+        ({"highlight": "NOWHERE"}, "highlight names 'NOWHERE'"),
+        ({"coloring_ind": [1, 2]}, "2 rows, but 542"),
+        ({"coloring_ind": "houses"}, "Pass the column itself"),
+        ({"col_ind": "reddish"}, "matplotlib colour"),
+        ({"posleg": "up"}, "'bottomright'"),
+        ({"xlim": 3}, "a pair"),
+        ({"lim_cos2_plot": 50}, "from 0 to 1"),
+        ({"lim_contrib_plot": 100}, "Nothing is left"),
+    ],
+)
+def test_bad_options_are_refused_and_leave_no_figure(housing, options, message):
+    with pytest.raises(InputError, match=message):
+        plot(PCAmix(housing.select_dtypes("number")), **options)
+    assert not plt.get_fignums()
