@@ -49,6 +49,13 @@ def test_whole_weights_repeat_rows_and_zero_drops_them(analysis, shape, rng):
         assert_close(weighted.groups.RV, repeated.groups.RV)
 
 
+@pytest.mark.parametrize("weight", [1, 0.1])
+def test_rounding_in_many_weights_adds_no_axis(weight, rng):
+    table = pd.DataFrame(rng.random((130_000, 16)) < 0.003)
+    weighted = PCAmix(table, weight_row=np.full(len(table), weight))
+    assert_close(weighted.eig["Eigenvalue"], PCAmix(table).eig["Eigenvalue"], 1e-13)
+
+
 def test_a_row_of_weight_zero_is_placed_as_a_new_one(small):
     table = pd.concat([small, pd.DataFrame({"x": [1e12], "y": [2], "c": ["new"]}, index=[6])])
     result, without = PCAmix(table, weight_row=[1] * 6 + [0]), PCAmix(small)

@@ -52,9 +52,14 @@ def measure(table: Table, coding: Coding, mergeable: bool = False) -> Moments:
         if shares is not None:
             block *= roots
         packed.add_sums(rows, block, by_code)
+    totals = by_code[:, 0] if shares is None else packed.code_totals(table.weights)
+    packed.count_pairs(totals, table.weights, out=products[dense:, dense:])
+    if table.weights is not None:
+        whole = table.weights.sum() or 1.0
+        products[dense:, dense:] /= whole
+        by_code[:, 0] = totals / whole
     products[dense:, :dense] = packed.by_level(by_code)
     products[:dense, dense:] = products[dense:, :dense].T
-    packed.count_pairs(by_code[:, 0], shares, out=products[dense:, dense:])
     if shares is None:
         products /= len(table)
     return Moments(coding, gapped, products)

@@ -43,6 +43,19 @@ def _membership(digits: tuple[range, ...]) -> Floats:
     return np.hstack([np.eye(grid.max() + 1)[grid.ravel(), 1:] for grid in grids])
 
 
+def _exact_terms(weights: Floats | None) -> list[Floats | None]:
+    """Split weights into a coarse term, whose sums are exact, and a tiny rest.
+
+    Added one by one, a million weights drift by 1e-11, which would pass for an eigenvalue.
+    """
+    if weights is None:
+        return [None]
+    unit = 2 * np.spacing(weights.sum())
+    coarse = np.rint(weights / unit) * unit
+    rest = weights - coarse
+    return [coarse, rest] if rest.any() else [coarse]
+
+
 class PackedLevels:
     """The indicator matrix G of a table, as operations on its codes."""
 
@@ -68,8 +81,15 @@ class PackedLevels:
 
     def level_totals(self, weights: Floats | None) -> Floats:
         """Return the total weight of each level."""
-        parts = [pack.by_level(np.bincount(pack.codes, weights, pack.size)) for pack in self.packs]  # type: ignore[arg-type]
-        return np.concatenate([np.empty(0), *parts])
+        return self.by_level(self.code_totals(weights))
+
+    def code_totals(self, weights: Floats | None) -> Floats:
+        """Return the total weight of each packed code."""
+        totals = np.zeros(self.n_codes)
+        for term in _exact_terms(weights):
+            for pack in self.packs:
+                totals[pack.values] += np.bincount(pack.codes, term, pack.size)
+        return totals
 
     def add_sums(self, rows: slice, columns: Floats, by_code: Floats) -> None:
         """Add each row's values, given as `columns`, to the rows of `by_code` for its codes."""
@@ -113,16 +133,18 @@ class PackedLevels:
                 np.fill_diagonal(own, pack.by_level(totals))
             else:
                 own[:] = pack.by_level(totals[:, None] * _membership(pack.digits))
+        terms = _exact_terms(weights)
         for first, second in combinations(self.packs, 2):
-            pair = second.by_level(first.by_level(self._cross_table(first, second, weights)).T)
+            pair = second.by_level(first.by_level(self._cross_table(first, second, terms)).T)
             out[second.levels, first.levels] = pair
             out[first.levels, second.levels] = pair.T
 
-    def _cross_table(self, first: Pack, second: Pack, weights: Floats | None) -> Floats:
+    def _cross_table(self, first: Pack, second: Pack, terms: list[Floats | None]) -> Floats:
         cells = first.size * second.size
         counts = np.zeros(cells)
         for rows in blocks(self.n_rows, 1, least=max(COUNTED_ROWS, cells)):
             keys = np.multiply(first.codes[rows], second.size, dtype=np.min_scalar_type(cells))
             keys += second.codes[rows]
-            counts += np.bincount(keys, None if weights is None else weights[rows], cells)
+            for term in terms:
+                counts += np.bincount(keys, None if term is None else term[rows], cells)
         return counts.reshape(first.size, second.size)
