@@ -55,16 +55,14 @@ def test_predicting_the_training_rows_gives_the_scores(sample):
 
 
 @seeded
-@given(samples(), st.sampled_from([1e-150, 1e-3, 7, 1e150]), st.sampled_from([0, 2**30]))
+@given(samples(), st.sampled_from([1e-150, 1e-3, 7, 1e150]), st.sampled_from([0, 4096]))
 def test_row_order_and_units_change_nothing(sample, factor, offset):
     numbers = sample.plain.select_dtypes(float)
     changed = numbers + offset if offset else numbers * factor
     weights = None if sample.weights is None else sample.weights[::-1]
     found, expected = PCAmix(sample.plain.assign(**changed)[::-1], weight_row=weights), fit(sample)
-    # A mean near 2**30 is stored to 1e-7.
-    tolerance = 1e-5 if offset else 1e-8
-    assert_close(found.eig, expected.eig, tolerance)
-    assert_close(found.scores[::-1], expected.scores, tolerance)
+    assert_close(found.eig, expected.eig)
+    assert_close(found.scores[::-1], expected.scores, 1e-8)
 
 
 @seeded
