@@ -16,6 +16,14 @@ class InputError(ValueError):
     """A table, file or argument cannot be used. The message gives the cause and the remedy."""
 
 
+class ConstantColumnsError(InputError):
+    """Some `columns` do not vary."""
+
+    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = list(columns)
+
+
 class UnknownLevelWarning(UserWarning):
     """New rows hold a level that the fit never saw, which is scored as a missing one."""
 

@@ -288,9 +288,17 @@ def test_strays_and_dates_do_not_become_levels_unnoticed(write):
         PCAmix(read_table(write(LONG + "1,a,?\n")))
     with pytest.raises(InputError, match="'day' holds Timestamp"):
         PCAmix(read_both_ways(write("x,day\n1,2020-01-31\n2,2020-02-01T10:00Z\n")))
-    for cell in ["31/01/2020", "12 %", "$5.50"]:
-        with pytest.warns(UserWarning, match="'y' holds text such as .* drop or categorical"):
-            read_table(write(f"x,y\n1,{cell}\n"))
+    for cell in ["3{}/01/2020", "1{} %", "${}.50"]:
+        with pytest.raises(InputError, match="'y' holds dates or amounts as text"):
+            PCAmix(read_table(write(f"x,y\n1,{cell.format(0)}\n2,{cell.format(1)}\n")))
+    doses = read_table(write("x,dose\n1,5%\n2,10%\n4,5%\n3,10%\n"))
+    assert PCAmix(doses).levels.coord.index.tolist() == ["10%", "5%"]
+
+
+@pytest.mark.parametrize("name", ["id", "ID", "PassengerId", "row_id", "rownames", "paid", "age"])
+def test_a_first_column_of_numbers_is_labels_only_if_its_name_says_so(write, name):
+    table = read_table(write(f"{name},x\n7,1\n8,3\n9,2\n"))
+    assert (name in table) == (name in ("paid", "age"))
 
 
 def test_one_row_is_read_as_a_model_knows_it(write):

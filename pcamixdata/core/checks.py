@@ -8,7 +8,7 @@ import numpy as np
 
 from pcamixdata.core.coding import Coding
 from pcamixdata.core.frames import Kind, Kinds
-from pcamixdata.errors import InputError, quoted
+from pcamixdata.errors import ConstantColumnsError, InputError, quoted
 
 # The side of the largest square matrix that a fit will decompose: 3.2 GB.
 SIZE_LIMIT = 20_000
@@ -19,6 +19,11 @@ MOST_NUMBERED_LEVELS = 20
 GAP_MARKS = {"", "?", "-", "--", ".", "na", "n/a", "#n/a", "nan", "null"}
 WHOLE_NUMBER = re.compile(r"\s*[-+]?\d+\s*")
 ANY_NUMBER = re.compile(r"\s*[-+]?(\d+([ .,\xa0\u202f]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?\s*")
+# Dates, times, money and percentages.
+DRESSED = re.compile(
+    r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T].*)?|\d\d?:\d\d(:\d\d)?"
+    r"|[-(]?([$€£¥]\s?-?\d[\d.,\s]*|\d[\d.,\s]*[$€£¥%])\)?"
+)
 AS_MEANT = "If these really are its levels, give it the category dtype."
 
 
@@ -49,7 +54,7 @@ def check_variation(coding: Coding) -> None:
     unusable += [name for name, levels in coding.levels.items() if len(levels) < 2]
     if unusable:
         reasons = "; ".join(f"{name!r} {_why_flat(coding, name)}" for name in unusable)
-        raise InputError(f"Drop the columns that do not vary: {reasons}.")
+        raise ConstantColumnsError(f"Drop the columns that do not vary: {reasons}.", unusable)
 
 
 def _why_flat(coding: Coding, name: str) -> str:
@@ -66,6 +71,12 @@ def check_levels(coding: Coding, undeclared: Iterable[str], kinds: Kinds) -> Non
         levels = coding.levels.get(name, [])
         _check_not_measurements(name, levels, kinds.get(name) is Kind.CATEGORICAL)
         cells = coding.tally.counted - coding.gaps.get(name, 0)
+        is_varied = len(levels) > min(MOST_NUMBERED_LEVELS, cells / 2)
+        if is_varied and all(DRESSED.fullmatch(level.strip()) for level in levels):
+            raise InputError(
+                f"Column {name!r} holds dates or amounts as text, such as {levels[0]!r}. "
+                f"Make them plain numbers, or drop it. {AS_MEANT}"
+            )
         if cells >= LONG_TABLE and len(levels) >= 0.9 * cells:
             raise InputError(
                 f"Column {name!r} has a different value on nearly every row ({quoted(levels, 2)})"

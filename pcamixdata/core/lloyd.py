@@ -81,11 +81,11 @@ def _settle(points: Floats, weights: Floats, centres: Floats) -> Partition:
     labels = np.full(len(points), -1)
     for _ in range(MOST_STEPS):
         earlier, (labels, distances) = labels, vq(points, centres, check_finite=False)
-        totals = np.bincount(labels, weights, len(centres))
+        totals = _totals(labels, weights, centres)
         for empty in np.flatnonzero(totals == 0):
             farthest = np.argmax(weights * distances)
             labels[farthest], distances[farthest] = empty, 0
-            totals = np.bincount(labels, weights, len(centres))
+            totals = _totals(labels, weights, centres)
         marks = csc_array((weights, labels, np.arange(len(labels) + 1)), (len(totals), len(labels)))
         centres = marks @ points * reciprocal(totals)[:, None]
         if np.count_nonzero(labels != earlier) <= SETTLED * len(points):
@@ -98,7 +98,7 @@ def _refine(points: Floats, weights: Floats, found: Partition) -> Partition:
     from scipy.spatial.distance import cdist
 
     centres, labels, rows = found.centres.copy(), found.labels.copy(), np.arange(len(points))
-    totals = np.bincount(labels, weights, len(centres))
+    totals = _totals(labels, weights, centres)
     distances = cdist(centres, points, "sqeuclidean")
     for _ in range(MOST_STEPS):
         rest = totals[labels] - weights
@@ -121,3 +121,7 @@ def _scored(points: Floats, weights: Floats, centres: Floats, labels: Integers) 
     residuals = centres.take(labels, axis=0)
     residuals -= points
     return Partition(float(weights @ np.einsum("ij,ij->i", residuals, residuals)), centres, labels)
+
+
+def _totals(labels: Integers, weights: Floats, centres: Floats) -> Floats:
+    return np.bincount(labels, weights, len(centres)).astype(float)

@@ -72,15 +72,19 @@ def yeojohnson(data: TableLike, bounds: tuple[float, float] = BOUNDS) -> YeoJohn
 
 def _numbers(frame: pd.DataFrame, names: list[str]) -> Table:
     table = read_columns(frame, dict.fromkeys(names, Kind.NUMERIC))
-    check_finite(table, np.isinf(table.numbers).any(axis=1))
+    check_finite(table, _has_infinity(table.numbers))
     return table
+
+
+def _has_infinity(rows: Floats) -> np.ndarray:
+    return np.array([np.isinf(row).any() for row in rows], bool)
 
 
 def _transformed(frame: pd.DataFrame, table: Table, lambdas: pd.Series) -> pd.DataFrame:
     numbers = np.empty(table.numbers.shape)
     for row, values, power in zip(numbers, table.numbers, lambdas, strict=True):
         row[:] = transform(values, power)
-    check_finite(table, np.isinf(numbers).any(axis=1))
+    check_finite(table, _has_infinity(numbers))
     changed = pd.DataFrame(numbers.T, frame.index, table.numeric, copy=False)
     return pd.concat([changed, frame.drop(columns=table.numeric)], axis=1)[frame.columns]
 

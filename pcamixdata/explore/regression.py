@@ -89,7 +89,7 @@ def _best_lambda(x: Floats, y: Floats) -> float:
 
     @np.errstate(all="ignore")
     def cost(power: float) -> float:
-        return -(np.nan_to_num(unit_x @ _direction(transform(y, power))[0]) ** 2)
+        return -float(np.nan_to_num(unit_x @ _direction(transform(y, power))[0]) ** 2)
 
     # R² can have several peaks, so a coarse grid finds the highest first.
     grid = np.linspace(*BOUNDS, 17)

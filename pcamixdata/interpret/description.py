@@ -42,7 +42,9 @@ def dimdesc(
     wanted = list(axes) if isinstance(axes, Iterable) else [axes]
     if wanted == list(FIRST_AXES):
         wanted = wanted[: res.ndim]
-    chosen = [check_count("Each of axes", axis, 1, res.ndim) for axis in wanted or [None]]
+    chosen = [check_count("Each of axes", axis, 1, res.ndim) for axis in wanted]
+    if not chosen:
+        raise InputError(f"axes is empty. List axes from 1 to {res.ndim}.")
     if not (isinstance(proba, Real) and 0 <= proba <= 1):
         raise InputError(f"proba must be a p-value from 0 to 1; got {proba!r}.")
     tables = []

@@ -47,7 +47,8 @@ def read_table(
         The file. Its suffix tells workbooks and Parquet from delimited text.
     label
         The column of row labels, or False to number the rows from 1. By default it is the first
-        column, if that has no name or holds unique names.
+        column, if that has no name, holds unique names, or holds unique numbers under a name
+        such as "id".
     categorical
         Columns to read as text and give the category dtype, whatever they hold.
     numeric

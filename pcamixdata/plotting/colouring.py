@@ -1,13 +1,14 @@
 """Individuals coloured by a category or by a number."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.colors import is_color_like
 
-from pcamixdata.core.arrays import Integers
+from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.core.columns import Table, kind_of, read_numbers
 from pcamixdata.core.frames import Kind, TableLike, as_frame, has_row_labels, match_rows
 from pcamixdata.errors import InputError, quoted
@@ -33,7 +34,7 @@ class Class:
 class Colouring:
     classes: list[Class]
     title: str | None = None
-    shades: pd.Series | None = None  # numbers for a colour bar; `classes` then holds their gaps
+    shades: Floats | None = None  # numbers for a colour bar; `classes` then holds their gaps
     colormap: str = "viridis"
 
 
@@ -41,33 +42,29 @@ def colour_rows(table: Table, options: Options, first_colour: int) -> Colouring:
     """Sort the rows into classes. The palette's first colours may be in use for groups."""
     given = options.col_ind
     if options.coloring_ind is None:
-        if given is None or is_color_like(given) or not pd.api.types.is_list_like(given):
-            return Colouring(
-                [Class(None, slice(None), *colours_for("col_ind", given, [1], [SLATE]))]
-            )
-        by_row = pd.Series(given) if isinstance(given, list | tuple) else given
-        colours = _row_values(table, by_row, "col_ind", has_row_labels(given)).to_numpy()
-        distinct = pd.unique(colours).tolist()
-        checked = colours_for("col_ind", distinct, distinct, [SLATE])
-        codes = pd.factorize(colours)[0]
-        return Colouring(
-            [Class(None, np.flatnonzero(codes == at), c) for at, c in enumerate(checked)]
-        )
-    values = _row_values(
-        table, options.coloring_ind, "coloring_ind", has_row_labels(options.coloring_ind)
-    )
+        return Colouring(_plain_classes(table, given))
+    values = _row_values(table, options.coloring_ind, "coloring_ind")
     title = values.name if isinstance(values.name, str) and values.name != "V1" else None
     few = values.dtype.kind in "iu" and values.nunique() <= MOST_WHOLE_CLASSES
     if few or kind_of(values) is Kind.CATEGORICAL:
         return Colouring(_classes(values, options, first_colour), title)
     if given is not None and not (isinstance(given, str) and given in colormaps):
         raise InputError(f"To shade by a number, col_ind must name a colormap; got {given!r}.")
-    shades = pd.Series(read_numbers(values))
-    gaps = _remainder("missing", ~np.isfinite(shades.to_numpy()))
+    shades = read_numbers(values)
+    gaps = _remainder("missing", ~np.isfinite(shades))
     return Colouring(gaps, title, shades, given or "viridis")
 
 
-def _row_values(table: Table, given: TableLike, argument: str, by_label: bool) -> pd.Series:
+def _plain_classes(table: Table, given: Any) -> list[Class]:
+    """Take `col_ind` as one colour for all rows, or as one for each."""
+    if is_color_like(given) or not pd.api.types.is_list_like(given):
+        return [Class(None, slice(None), colours_for("col_ind", given, ["rows"], [SLATE])[0])]
+    codes, distinct = pd.factorize(_row_values(table, given, "col_ind"), use_na_sentinel=False)
+    colours = colours_for("col_ind", distinct, distinct.tolist(), [SLATE])
+    return [Class(None, np.flatnonzero(codes == at), colour) for at, colour in enumerate(colours)]
+
+
+def _row_values(table: Table, given: TableLike, argument: str) -> pd.Series:
     if isinstance(given, str):
         if given not in table.names:
             raise InputError(
@@ -75,7 +72,7 @@ def _row_values(table: Table, given: TableLike, argument: str, by_label: bool) -
                 f"{quoted(table.names)}. Pass the column itself."
             )
         return table.select([given]).to_frame()[given]
-    frame = match_rows(as_frame(given), table.index, by_label, argument)
+    frame = match_rows(as_frame(given), table.index, has_row_labels(given), argument)
     if frame.shape[1] != 1:
         raise InputError(f"{argument} must be one column; it has {frame.shape[1]}.")
     return frame.iloc[:, 0]

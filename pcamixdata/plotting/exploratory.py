@@ -1,5 +1,7 @@
 """The heat map of `cormix` and the plot of `linfit`."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -36,16 +38,16 @@ def draw_heat_map(ax: Axes, correlations: Correlations, options: Options) -> Non
     size = float(np.clip(0.8 * cell, SMALLEST_FONT + 1, FONT_SIZE)) * options.cex
     places = np.arange(0, len(names), int(size / cell) + 1)
     shown = [short(name, 28) for name in names[places]]
-    style = {"parse_math": False, "fontsize": size}
+    style: dict[str, Any] = {"parse_math": False, "fontsize": size}
     ax.set_xticks(places, shown, rotation=45, ha="right", rotation_mode="anchor", **style)
-    ax.set_yticks(places, shown, **style)  # type: ignore[arg-type]
+    ax.set_yticks(places, shown, **style)
     size = min(FONT_SIZE, cell / 2.5) * options.cex
     if options.label and size >= SMALLEST_FONT:
         for (row, column), value in np.ndenumerate(values):
             text = f"{value:z.2f}".replace("0.", ".").replace("1.00", "1")
             colour = "white" if abs(value) > 0.6 else INK
             style = {"ha": "center", "va": "center_baseline", "in_layout": False}
-            ax.text(column, row, text, color=colour, fontsize=size, **style)  # type: ignore[arg-type]
+            ax.text(column, row, text, color=colour, fontsize=size, **style)
 
 
 def draw_line(ax: Axes, line: Line, options: Options) -> None:

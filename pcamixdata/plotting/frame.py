@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
+from matplotlib.transforms import BboxTransformFrom
 
 from pcamixdata.plotting.labels import Labels
 from pcamixdata.plotting.options import LEGEND_PLACES, Options
@@ -104,12 +105,10 @@ def _emptiest_corner(ax: Axes) -> str:
     if labels is None:
         return "best"
     points = np.concatenate([marks.xy[:: len(marks.xy) // 5000 + 1] for marks in labels.marks])
-    across, up = ((points - ax.dataLim.min) / (ax.dataLim.size + 1e-300)).T
-    return min(
-        (
-            (np.sum(is_level & is_side), f"{level} {side}")
-            for level, is_level in [("upper", up > 0.75), ("lower", up < 0.25)]
-            for side, is_side in [("right", across > 0.6), ("left", across < 0.4)]
-        ),
-        key=lambda corner: corner[0],
-    )[1]
+    across, up = BboxTransformFrom(ax.viewLim).transform(points).T
+    counts = {
+        f"{level} {side}": np.count_nonzero(is_level & is_side)
+        for level, is_level in [("upper", up > 0.7), ("lower", up < 0.3)]
+        for side, is_side in [("right", across > 0.6), ("left", across < 0.4)]
+    }
+    return min(counts, key=counts.__getitem__)

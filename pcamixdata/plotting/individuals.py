@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Ellipse, Polygon
 
 from pcamixdata.core.arrays import Floats, Integers
-from pcamixdata.plotting.colouring import Class, colour_rows
+from pcamixdata.plotting.colouring import Class, Colouring, colour_rows
 from pcamixdata.plotting.frame import key
 from pcamixdata.plotting.items import draw_arrows, draw_points, owner_styles
 from pcamixdata.plotting.labels import Marks
@@ -66,39 +67,44 @@ def _hull(points: Floats) -> Floats:
 
 def _draw_rows(plane: Plane, faded: bool = False) -> tuple[Floats, list[Class]]:
     """Draw the rows that pass the limits. Return the places of all rows, and their classes."""
-    ax, options, table = plane.ax, plane.options, plane.result.fit.rows()
+    options, table = plane.options, plane.result.fit.rows()
     xy, kept = plane.xy(plane.result.ind.coord), plane.passes(plane.result.ind)
     ringed = find("highlight", options.highlight, table.index)
     spoked = _draw_partial_points(plane, xy)
     kept[ringed] = kept[spoked] = True
-    shown = slice(None) if kept.all() else kept
-    style = dots(int(kept.sum()), options.cex)
-    style["alpha"] *= 0.65 if faded else 1
     colouring = colour_rows(table, options, first_colour=len(plane.keys))
-    # Large classes first, so that they do not hide the small ones.
-    for members in sorted(
-        colouring.classes, key=lambda c: (not c.is_remainder, -len(kept[c.rows]))
-    ):
-        points = xy[members.rows] if kept.all() else xy[members.rows][kept[members.rows]]
-        ax.scatter(*points.T, color=members.colour, marker=members.marker, **style)
-    plane.keys += [key(c.name, c.colour, c.marker) for c in colouring.classes if c.name is not None]
-    if colouring.shades is None:
-        plane.legend_title = colouring.title if not len(spoked) else None
-    else:
-        shaded = ax.scatter(
-            *xy[shown].T, c=colouring.shades[shown], cmap=colouring.colormap, **style
-        )
-        bar = ax.figure.colorbar(shaded, ax=ax, shrink=0.7, aspect=28)
-        bar.set_label(short(colouring.title or ""), parse_math=False)
-        bar.solids.set_alpha(1)  # type: ignore[union-attr]
+    if not len(spoked) and colouring.shades is None:
+        plane.legend_title = colouring.title
+    _draw_cloud(plane, xy, kept, colouring, faded)
     if options.ellipses:
         named = [members for members in colouring.classes if not members.is_remainder]
         for members in named or [Class(None, slice(None), SLATE)]:
             _draw_ellipse(plane, xy, members)
     if len(ringed):
-        ax.scatter(*xy[ringed].T, s=110 * options.cex**2, facecolor="none", edgecolor=INK, zorder=4)
-    _name_rows(plane, xy, shown, np.union1d(ringed, spoked), faded)
+        x, y = xy[ringed].T
+        plane.ax.scatter(x, y, s=110 * options.cex**2, facecolor="none", edgecolor=INK, zorder=4)
+    _name_rows(plane, xy, slice(None) if kept.all() else kept, np.union1d(ringed, spoked), faded)
     return xy, colouring.classes
+
+
+def _draw_cloud(
+    plane: Plane, xy: Floats, kept: np.ndarray, colouring: Colouring, faded: bool
+) -> None:
+    ax, style = plane.ax, dots(np.count_nonzero(kept), plane.options.cex)
+    style["alpha"] *= 0.65 if faded else 1
+    # Large classes first, so that they do not hide the small ones.
+    for members in sorted(
+        colouring.classes, key=lambda c: (not c.is_remainder, -len(kept[c.rows]))
+    ):
+        x, y = (values[members.rows][kept[members.rows]] for values in xy.T)
+        ax.scatter(x, y, color=members.colour, marker=members.marker, **style)
+    plane.keys += [key(c.name, c.colour, c.marker) for c in colouring.classes if c.name is not None]
+    if colouring.shades is not None:
+        x, y, shades = (values[kept] for values in (*xy.T, colouring.shades))
+        shaded = ax.scatter(x, y, c=shades, cmap=colouring.colormap, **style)
+        bar = ax.figure.colorbar(shaded, ax=ax, shrink=0.7, aspect=28)
+        bar.set_label(short(colouring.title or ""), parse_math=False)
+        bar.solids.set_alpha(1)  # type: ignore[union-attr]
 
 
 def _name_rows(
@@ -141,7 +147,8 @@ def _draw_partial_points(plane: Plane, xy: Floats) -> Integers:
         plane.keys.append(key(group, colour, marker, "-"))
         if len(rows) <= MOST_NAMED:
             plane.labels.rays += spokes
-            plane.labels.marks.append(Marks(index[rows].map(lambda n, g=group: f"{n} ({g})"), ends))
+            names = pd.Index([f"{name} ({group})" for name in index[rows]])
+            plane.labels.marks.append(Marks(names, ends))
     plane.ax.scatter(*xy[rows].T, color=INK, zorder=4, **size)
     return rows
 

@@ -50,11 +50,11 @@ def draw_points(
     plane: Plane, items: pd.DataFrame, with_keys: bool = True, plain_marker: str = "o"
 ) -> None:
     items = _styled(plane, items)
-    style = dots(len(items), 1.15 * plane.options.cex) | {"zorder": 4}
+    style = dots(len(items), 1.15 * plane.options.cex)
     for (supplementary, owner), part in _by_owner(items):
         colour, marker = part.iloc[0][["colour", "marker"]]
         marker = marker if owner else plain_marker
-        plane.ax.scatter(part["x"], part["y"], color=colour, marker=marker, **style)
+        plane.ax.scatter(part["x"], part["y"], color=colour, marker=marker, zorder=4, **style)
         if owner and with_keys:
             plane.add_key(supplementary, key(owner, colour, marker))
     _name(plane, items)

@@ -63,9 +63,7 @@ class Plane:
         ax.update_datalim([(0, 0)])
         is_free = options.xlim is None and options.ylim is None
         if self.has_circle or (same_scale and is_free):
-            is_shared = ax.get_shared_x_axes().get_siblings(
-                ax
-            ) + ax.get_shared_y_axes().get_siblings(ax) != [ax, ax]
+            is_shared = len(ax.get_shared_x_axes().get_siblings(ax)) > 1
             ax.set_aspect("equal", "datalim" if is_free and not is_shared else "box")
         ax.margins(0.06 if same_scale or self.has_circle else 0.14)
         percentages = self.result.fit.percentages

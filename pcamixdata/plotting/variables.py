@@ -29,7 +29,8 @@ def draw_squared_loadings(plane: Plane) -> None:
         table = loadings.sqload()
         items = _items(plane, table, _owners(plane, loadings, table.index), loadings)
         if loadings is plane.result.fit.active:
-            items = items[plane.contributes(items["size"] * plane.result.fit.solution.weights)]
+            weights = plane.result.fit.solution.weights
+            items = items[plane.contributes(weights * items["size"].to_numpy())]
         parts.append(items[items["size"] >= plane.options.lim_cos2_plot - 1e-12])
     draw_points(plane, pd.concat(parts))
     plane.finish("Squared loadings")

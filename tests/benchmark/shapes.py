@@ -1,4 +1,4 @@
-"""Synthetic tables with a few latent factors, and the recipe that they are timed against."""
+"""Synthetic tables with a few latent factors."""
 
 from dataclasses import dataclass, replace
 
@@ -45,17 +45,6 @@ SHAPES = {
     "many levels": Shape(50_000, 10, [20, 200, 1000]),
     "wide": Shape(200, 20_000, [3] * 5),
     "square": Shape(5_000, 1_500, [5] * 20, solver="covariance_eigh"),
+    "numbers only": Shape(200_000, 60, []),
+    "categories only": Shape(30_000, 0, [2, 3, 4, 7, 12, 30] * 4),
 }
-
-
-def recipe(table, solver="auto"):
-    """get_dummies, scaling and scikit-learn's PCA, with the scaling done in place in numpy."""
-    from sklearn.decomposition import PCA
-
-    numbers = table.select_dtypes("number").to_numpy()
-    dummies = pd.get_dummies(table.select_dtypes(exclude="number")).to_numpy()
-    coded = np.hstack([numbers - numbers.mean(axis=0), dummies])
-    coded /= np.concatenate([numbers.std(axis=0), np.sqrt(dummies.mean(axis=0))])
-    pca = PCA(5, svd_solver=solver, random_state=0)
-    pca.fit_transform(coded)
-    return pca.explained_variance_ * (len(table) - 1) / len(table)

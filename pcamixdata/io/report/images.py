@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 
+from pcamixdata.core.arrays import Integers
 from pcamixdata.plotting.labels import Labels, one_per_cell
 from pcamixdata.plotting.style import MOST_VECTOR_POINTS, short
 
@@ -35,9 +36,9 @@ def _pointing(ax: Axes) -> dict[str, Any] | None:
     labels = next((item for item in ax.collections if isinstance(item, Labels)), None)
     if labels is None:
         return None
-    points = []
+    points: list[tuple[Any, ...]] = []
     for marks in labels.marks:
-        rows = np.arange(len(marks.xy))
+        rows: Integers = np.arange(len(marks.xy))
         if len(rows) > MOST_VECTOR_POINTS:
             cell = POINTER_CELL * ax.figure.dpi / 72
             rows = one_per_cell(ax.transData.transform(marks.xy), ax.bbox, cell)

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_ROWS = 100
-LISTED_LINKS = 12
+LISTED_TIES = 12
+NAMED_AT_AN_END = 6
+STATISTICS = {"r": "r", "eta2": "η²", "v_test": "v-test"}
 
 
 def write_report(
@@ -130,34 +132,36 @@ def _describe(coding: Coding, name: str) -> str:
 def _axis(res: Result, axis: int) -> dict[str, Any]:
     """Tabulate an axis's strongest ties, and name what lies at each of its ends."""
     ties = dimdesc(res, axis)
-    is_level = ties["statistic"] == "v_test"
-    ties["name"] = ties["variable"].where(
-        ~is_level, ties["variable"] + " = " + ties["level"].map(str)
+    ties.index = pd.Index(
+        [
+            name if level is None else f"{name} = {level}"
+            for name, level in ties[["variable", "level"]].to_numpy()
+        ]
     )
-    # A v-test is a correlation times this root, which puts levels and numbers on one scale.
-    root = (res.fit.coding.tally.sample_size - 1) ** 0.5
-    signed = ties[ties["statistic"] != "eta2"].assign(
-        r=ties["value"].where(~is_level, ties["value"] / root)
-    )
-    strong = signed[signed["r"].abs() >= max(0.3, signed["r"].abs().max() / 2)]
-    ends = {
-        end: [
-            f"{amount} {name}" if statistic == "r" else name
-            for name, statistic, r in strong[["name", "statistic", "r"]].to_numpy()
-            if (amount := "high" if r * sign > 0 else "low") == "high" or statistic == "r"
-        ][:6]
-        for end, sign in [("High", 1), ("Low", -1)]
-    }
-    shown = ties.head(LISTED_LINKS)
+    shown = ties.head(LISTED_TIES)
     table = {
-        "Statistic": shown["statistic"].map({"r": "r", "eta2": "η²", "v_test": "v-test"}),
-        "Value": shown["value"],
+        "Statistic": [STATISTICS[name] for name in shown["statistic"]],
+        "Value": shown["value"].to_numpy(),
         "p-value": [f"{p:.1g}" if p >= 1e-4 else "< 0.0001" for p in shown["p_value"]],
     }
     return {
         "number": axis,
         "percent": res.fit.percentages[axis - 1],
-        "ends": ends,
-        "table": pd.DataFrame(table).set_axis(shown["name"].tolist()),
+        "ends": _ends(ties[ties["statistic"] != "eta2"], res.fit.coding.tally.sample_size),
+        "table": pd.DataFrame(table, shown.index),
         "more": len(ties) - len(shown),
     }
+
+
+def _ends(ties: pd.DataFrame, n: float) -> dict[str, list[str]]:
+    # A v-test is a correlation times the root of n - 1, so levels and numbers share a scale.
+    is_level = ties["statistic"] == "v_test"
+    correlations = ties["value"].mask(is_level, ties["value"] / (n - 1) ** 0.5)
+    least = max(0.3, correlations.abs().max() / 2)
+    ends: dict[str, list[str]] = {"High": [], "Low": []}
+    for name, r, level in zip(ties.index, correlations, is_level, strict=True):
+        near, far = ("High", "Low") if r > 0 else ("Low", "High")
+        if abs(r) >= least:
+            ends[near].append(name if level else f"high {name}")
+            ends[far] += [] if level else [f"low {name}"]
+    return {end: names[:NAMED_AT_AN_END] for end, names in ends.items()}

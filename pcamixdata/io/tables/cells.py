@@ -13,11 +13,6 @@ THOUSANDS = ".,' \xa0\u202f"
 CODE = re.compile(r"0\d+")
 TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
-# Measurements that would otherwise pass for levels: local dates, times, money and percentages.
-DRESSED = re.compile(
-    r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}( .*)?|\d\d?:\d\d(:\d\d)?"
-    r"|[-(]?([$€£¥]\s?-?\d[\d.,\s]*|\d[\d.,\s]*[$€£¥%])\)?"
-)
 
 
 @cache

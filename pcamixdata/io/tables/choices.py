@@ -1,11 +1,14 @@
 """The user's choice of a file's columns: the row labels, the types, and those to leave out."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.io.tables.cells import mostly_numbers, present
+
+IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|rownames|unnamed: 0)|.*[a-z]I[dD]")
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Choices:
     def select(self, names: list[str], first_cells: list[str]) -> tuple[str | None, list[str]]:
         """Return the column of row labels, if any, and the variables.
 
-        `first_cells` are the first column's, if it is text. A blank name marks R's row names.
+        `first_cells` are the first column's, as text. A blank name marks R's row names.
         """
         if twice := _repeated(self.named):
             raise InputError(f"The options give {quoted(twice)} two roles. Choose one.")
@@ -40,7 +43,7 @@ class Choices:
             )
         label = self.label or None
         if self.label is None and len(names) > 1 and names[0] not in self.named:
-            label = names[0] if not names[0] or _are_labels(first_cells) else None
+            label = names[0] if not names[0] or _are_labels(names[0], first_cells) else None
         return label, [name for name in names if name != label and name not in dropped]
 
     def check_may_be_text(self, name: str, cell: str) -> None:
@@ -62,6 +65,7 @@ def _repeated(names: list[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
 
 
-def _are_labels(cells: list[str]) -> bool:
+def _are_labels(name: str, cells: list[str]) -> bool:
     distinct, values = set(map(str.strip, cells)) - {""}, present(cells)
-    return len(distinct) == len(cells) and bool(values) and not mostly_numbers(values)
+    may_be = bool(IDENTIFIER.fullmatch(name)) or not mostly_numbers(values)
+    return len(distinct) == len(cells) and bool(values) and may_be

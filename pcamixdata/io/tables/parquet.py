@@ -34,11 +34,11 @@ class ParquetTable:
         fields = sorted(schema, key=lambda field: field.name not in stored)
         names = ["" if field.name == UNNAMED_INDEX else field.name for field in fields]
         first = head.column(schema.names.index(fields[0].name)).to_pylist()
-        is_text = all(isinstance(cell, str) for cell in first)
-        is_text &= not pa.types.is_dictionary(fields[0].type)
+        may_label = all(type(cell) in (str, int) for cell in first)
+        may_label &= not pa.types.is_dictionary(fields[0].type)
         if stored == names[:1] and choices.label is None and names[0] not in choices.named:
             choices = replace(choices, label=names[0])
-        self.label, self.variables = choices.select(names, first if is_text else [])
+        self.label, self.variables = choices.select(names, [*map(str, first)] if may_label else [])
         self.facts = {"format": "Parquet", "labels": describe_labels(self.label, names)}
         numeric = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
         self.numbers = {field.name for field in fields if any(is_(field.type) for is_ in numeric)}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcamixdata.errors import InputError, quoted, warn
+from pcamixdata.errors import InputError, quoted
 from pcamixdata.io.tables import cells
 from pcamixdata.io.tables.choices import Choices, describe_labels
 from pcamixdata.io.tables.delimited import Irregular, TextFile
@@ -55,11 +55,6 @@ class UntypedTable:
                 self.numbers.add(name)
             elif all(map(cells.ISO_DATE.fullmatch, own)):
                 self.dates.add(name)
-            elif not declared and all(map(cells.DRESSED.fullmatch, own)):
-                warn(
-                    f"Column {name!r} holds text such as {own[0]!r}, which is read as levels. "
-                    "Write plain numbers, or name it in the drop or categorical option."
-                )
         # R's own data has levels such as " inf 90%". Padding would show in names or numbers too.
         is_padded = any(columns[name][0].startswith(" ") for name in self.numbers)
         self.indented = {
