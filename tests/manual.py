@@ -9,6 +9,7 @@ import inspect
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import chdir
@@ -40,6 +41,7 @@ SECTIONS = {
 def run_examples(page):
     """Run a page's commands, then its Python, in the current folder. Return the failures."""
     text = page.read_text("utf-8")
+    shutil.copytree(ROOT / "data", "data", dirs_exist_ok=True)
     for command in re.findall(r"^\$ pcamixdata (.*)", text.replace("\\\n", " "), re.MULTILINE):
         subprocess.run([sys.executable, "-m", "pcamixdata", *shlex.split(command)], check=True)
     examples = doctest.DocTestParser().get_doctest(

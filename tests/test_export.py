@@ -25,7 +25,7 @@ def test_csv_reads_back(tmp_path):
     )
     write_csv([table[:1], table[1:]], tmp_path / "t.csv")
     found = pd.read_csv(tmp_path / "t.csv", index_col=0)
-    pd.testing.assert_frame_equal(found, table, rtol=1e-14, atol=0)
+    pd.testing.assert_frame_equal(found, table, rtol=5e-14, atol=0)
 
 
 def test_text_never_becomes_a_formula(tmp_path, small):

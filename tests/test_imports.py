@@ -1,10 +1,13 @@
 """Heavy and optional libraries are imported only by the calls that need them."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import pcamixdata
 from pcamixdata import MissingExtraError
 from pcamixdata.errors import require_extra
 
@@ -34,3 +37,12 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "xlsxwriter", None)
     with pytest.raises(MissingExtraError, match=r"needs xlsxwriter.*\[excel\]"):
         require_extra("xlsxwriter", "excel")
+
+
+def test_imports_run_one_way():
+    layers = ["errors", "core", "results", "plotting", "methods", "interpret", "explore", "io", "sklearn", "cli"]
+    package = Path(pcamixdata.__file__).parent
+    for rank, layer in enumerate(layers):
+        for file in [*package.glob(f"{layer}/**/*.py"), *package.glob(f"{layer}.py")]:
+            used = re.findall(r"from pcamixdata\.(\w+)", file.read_text("utf-8"))
+            assert set(used) <= set(layers[: rank + 1]), file

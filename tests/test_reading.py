@@ -443,3 +443,11 @@ def test_any_dialect_is_read_back(tmp_path_factory, rows, marks, quoting, encodi
     path = tmp_path_factory.getbasetemp() / "dialect.csv"
     path.write_bytes(text.getvalue().encode(encoding))
     assert list(zip(*values(read_table(path)).values(), strict=True)) == rows
+
+
+def test_a_short_row_is_found_among_quoted_separators(write):
+    rows = [f'{row},"a,{"b" * (row % 70)}",NA\n' for row in range(9000)]
+    assert read_table(write("x,c,y\n" + "".join(rows))).shape == (9000, 3)
+    rows[8000] = '1,"a,b"\n'
+    with pytest.raises(InputError, match="Line 8002"):
+        read_table(write("x,c,y\n" + "".join(rows)))

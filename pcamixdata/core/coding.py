@@ -166,6 +166,12 @@ def _describe_numbers(table: Table) -> tuple[Floats, Floats, Integers]:
     for run in blocks(count, len(table)):
         values = table.numbers[run].astype(float, copy=False)
         rough, coverage = average(values), 1.0
+        if shares is None:
+            # One pass is as exact as two for a mean within a few deviations of zero.
+            variance = _norms(values) ** 2 / len(table) - rough**2
+            if ((rough**2 < 30 * variance) & (variance > 1e-200) & (variance < 1e200)).all():
+                mean[run], deviation[run] = rough, np.sqrt(variance)
+                continue
         has_gaps = not np.isfinite(rough).all()
         if has_gaps:
             present = values == values

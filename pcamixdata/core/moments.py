@@ -8,6 +8,7 @@ from pcamixdata.core.arrays import LONG_RUN, Floats, blocks, reciprocal
 from pcamixdata.core.checks import check_size
 from pcamixdata.core.coding import Coding, RowTally, standardize_numbers
 from pcamixdata.core.columns import Table
+from pcamixdata.core.eigen import SMALL_MATRIX
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,31 @@ class Moments:
         return slice(1 + len(self.gapped), None)
 
 
+class Gram:
+    """A running sum of products B B'.
+
+    numpy and scipy each have their own BLAS, whose threads spin for a while after a call and slow
+    the other's by half. So a matrix is multiplied by the one that will decompose it.
+    """
+
+    def __init__(self, size: int) -> None:
+        self.total = np.zeros((size, size))
+
+    def add(self, block: Floats) -> None:
+        if len(block) <= SMALL_MATRIX:
+            self.total += block @ block.T
+        else:
+            from scipy.linalg.blas import dsyrk
+
+            dsyrk(1.0, block.T, 1.0, self.total.T, trans=1, overwrite_c=1)
+
+    def write(self, out: Floats) -> None:
+        out[:] = self.total
+        if len(out) > SMALL_MATRIX:  # only the lower triangle was filled
+            for row in range(len(out)):
+                out[row, row:] = self.total[row:, row]
+
+
 def measure(table: Table, coding: Coding, mergeable: bool = False) -> Moments:
     """Take the moments of a table in one pass over cache-sized blocks of rows."""
     gapped = [name for name in coding.gaps if mergeable and name not in coding.levels]
@@ -36,7 +62,7 @@ def measure(table: Table, coding: Coding, mergeable: bool = False) -> Moments:
     dense = first_number + coding.n_numeric
     packed, shares = table.packed, table.shares
     products = np.zeros((first_number + coding.n_columns,) * 2)
-    by_code = np.zeros((packed.n_codes, dense))
+    by_code, gram = np.zeros((packed.n_codes, dense)), Gram(dense)
     # A block is long enough to repay the cost of adding its sums to the totals.
     length = max(LONG_RUN if dense < 500 else 2600, 4 * packed.n_codes)
     for rows in blocks(len(table), dense, least=length):
@@ -48,10 +74,11 @@ def measure(table: Table, coding: Coding, mergeable: bool = False) -> Moments:
         if shares is not None:
             roots = np.sqrt(shares[rows])
             block *= roots
-        products[:dense, :dense] += block @ block.T
+        gram.add(block)
         if shares is not None:
             block *= roots
         packed.add_sums(rows, block, by_code)
+    gram.write(products[:dense, :dense])
     totals = by_code[:, 0] if shares is None else packed.code_totals(table.weights)
     packed.count_pairs(totals, table.weights, out=products[dense:, dense:])
     if table.weights is not None:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from pcamixdata.core.arrays import Floats, Integers, blocks
+from pcamixdata.core.arrays import CACHE_CELLS, Floats, Integers, blocks
 
 COUNTED_ROWS = 1 << 17
 
@@ -33,6 +33,12 @@ class Pack:
         """Turn a row for each code into a row for each level, by adding."""
         if len(self.digits) == 1:
             return by_code[1 - self.digits[0].start :]
+        if (
+            by_code.size > CACHE_CELLS
+        ):  # a dense product would wake numpy's threads: see moments.Gram
+            from scipy.sparse import csr_array
+
+            return csr_array(_membership(self.digits).T) @ by_code
         return _membership(self.digits).T @ by_code
 
 
@@ -41,6 +47,12 @@ def _membership(digits: tuple[range, ...]) -> Floats:
     """Say which levels (columns) each packed code (row) stands for."""
     grids = np.meshgrid(*digits, indexing="ij")
     return np.hstack([np.eye(grid.max() + 1)[grid.ravel(), 1:] for grid in grids])
+
+
+@lru_cache(maxsize=1)
+def _pattern(height: int, width: int) -> tuple[Floats, Integers]:
+    """Return the parts of a sparse matrix of marks that all blocks of one shape share."""
+    return np.ones(height * width), np.arange(0, height * width + 1, width, dtype=np.int32)
 
 
 def _exact_terms(weights: Floats | None) -> list[Floats | None]:
@@ -107,8 +119,8 @@ class PackedLevels:
         marked = np.empty((height, width), np.int32)
         for number, pack in enumerate(self.packs):
             np.add(pack.codes[rows], pack.values.start, out=marked[:, number], dtype=np.int32)
-        starts = np.arange(0, marked.size + 1, width, dtype=np.int32)
-        return csc_array((np.ones(marked.size), marked.ravel(), starts), (self.n_codes, height))
+        ones, starts = _pattern(height, width)
+        return csc_array((ones, marked.ravel(), starts), (self.n_codes, height))
 
     def by_level(self, by_code: Floats) -> Floats:
         """Turn sums for each packed code into sums for each level."""

@@ -29,7 +29,7 @@ EXPORTED = [
 
 
 def write_csv(table: pd.DataFrame | Iterable[pd.DataFrame], path: str | PathLike[str]) -> None:
-    """Write a table, or its chunks, as UTF-8 CSV with the row labels and numbers to 15 digits.
+    """Write a table, or its chunks, as UTF-8 CSV with the row labels and numbers to 14 digits.
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe. An earlier file is
     replaced only once the new one is whole.

@@ -59,7 +59,8 @@ def plot(
     label
         True names every variable and level (past 80, the 30 best represented) and every row (past
         40, those of the 30 largest contributors that fit). It may also be False, a count, or a
-        list of names.
+        list of names. In a biplot, those are about the rows; past 60 numbers and levels, it names
+        the 15 best represented of each.
     coloring_ind
         A value for each row, or the name of a variable of the fit. Categories, and integers with
         up to 10 values, get a legend; other numbers get a colour bar.

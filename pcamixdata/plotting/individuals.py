@@ -7,18 +7,21 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Ellipse, Polygon
+from matplotlib.transforms import Bbox
 
 from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.plotting.colouring import Class, Colouring, colour_rows
 from pcamixdata.plotting.frame import key
 from pcamixdata.plotting.items import draw_arrows, draw_points, owner_styles
-from pcamixdata.plotting.labels import Marks
+from pcamixdata.plotting.labels import Marks, one_per_cell
 from pcamixdata.plotting.options import find
 from pcamixdata.plotting.plane import Plane
 from pcamixdata.plotting.style import INK, SLATE, dots, short
 from pcamixdata.plotting.variables import grouped, level_items, number_items
 
 MOST_NAMED = 40
+MOST_BIPLOT_NAMES = 60
+MOST_SHADED = 100_000
 USUAL_COVERAGE = 0.95
 
 
@@ -33,7 +36,10 @@ def draw_biplot(plane: Plane) -> None:
     xy, _ = _draw_rows(plane, faded=True)
     deviations = np.sqrt(result.fit.solution.variances[plane.axes])
     # Lists and counts of labels are about the rows.
-    plane.options = replace(options, label=options.label is not False)
+    label: bool | int = options.label is not False
+    if label and result.fit.coding.n_columns > MOST_BIPLOT_NAMES:
+        label = MOST_BIPLOT_NAMES // 4
+    plane.options = replace(options, label=label)
     if options.coloring_ind is None and options.col_ind is None and not options.coloring_var:
         plane.options = replace(plane.options, coloring_var="type")
     if result.quanti is not None or result.quanti_sup is not None:
@@ -90,7 +96,7 @@ def _draw_rows(plane: Plane, faded: bool = False) -> tuple[Floats, list[Class]]:
 def _draw_cloud(
     plane: Plane, xy: Floats, kept: np.ndarray, colouring: Colouring, faded: bool
 ) -> None:
-    ax, style = plane.ax, dots(np.count_nonzero(kept), plane.options.cex)
+    ax, style = plane.ax, dots(int(np.count_nonzero(kept)), plane.options.cex)
     style["alpha"] *= 0.65 if faded else 1
     # Large classes first, so that they do not hide the small ones.
     for members in sorted(
@@ -101,6 +107,11 @@ def _draw_cloud(
     plane.keys += [key(c.name, c.colour, c.marker) for c in colouring.classes if c.name is not None]
     if colouring.shades is not None:
         x, y, shades = (values[kept] for values in (*xy.T, colouring.shades))
+        if len(x) > MOST_SHADED and plane.options.xlim is None and plane.options.ylim is None:
+            # Points of many colours are slow to draw, so those hidden under another are skipped.
+            unit = np.column_stack([(axis - axis.min()) / (np.ptp(axis) or 1) for axis in (x, y)])
+            top = np.sort(one_per_cell(unit, Bbox.unit(), 1 / 600))
+            x, y, shades = x[top], y[top], shades[top]
         shaded = ax.scatter(x, y, c=shades, cmap=colouring.colormap, **style)
         bar = ax.figure.colorbar(shaded, ax=ax, shrink=0.7, aspect=28)
         bar.set_label(short(colouring.title or ""), parse_math=False)

@@ -147,7 +147,7 @@ def one_per_cell(points: Floats, area: Bbox, cell: float) -> Integers:
 
 def _hatched(box: Bbox) -> Floats:
     """Fill a box with a zigzag, as textalloc can avoid lines but not boxes."""
-    heights = np.linspace(box.ymin, box.ymax, int(box.height / 8) + 2)
+    heights = np.linspace(box.ymin, box.ymax, int(box.height / 11) + 2)
     return np.column_stack(
         [np.resize([box.xmin, box.xmax, box.xmax, box.xmin], 2 * len(heights)), heights.repeat(2)]
     )
@@ -181,7 +181,7 @@ def allocate(
             margin=CLEARANCE / side,
             min_distance=NEAREST / side,
             max_distance=reach / side,
-            nbr_candidates=int(5 * reach) if reach > 20 else 36,
+            nbr_candidates=int(min(4 * reach, 500)),
             xlims=area.intervalx,
             ylims=area.intervaly,
             draw_all=False,

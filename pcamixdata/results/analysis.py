@@ -33,6 +33,8 @@ from pcamixdata.results.printing import Section
 from pcamixdata.results.recoded import Recoded
 from pcamixdata.results.slots import Slots, slot
 
+EIG_COLUMNS = pd.Index(["Eigenvalue", "Proportion", "Cumulative"])
+
 
 @dataclass(frozen=True)
 class Supplement:
@@ -117,7 +119,8 @@ class Result(Slots):
         return pd.DataFrame(
             np.column_stack([values, percentages, percentages.cumsum()]),
             axis_labels(SPACED, len(values)),
-            ["Eigenvalue", "Proportion", "Cumulative"],
+            EIG_COLUMNS.copy(),
+            copy=False,
         )
 
     @slot

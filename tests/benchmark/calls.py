@@ -1,5 +1,6 @@
 """Every other call, on a small and a long table, beside its nearest alternative."""
 
+import compileall
 import io
 import subprocess
 import sys
@@ -112,6 +113,7 @@ def run(folder):
     header("call", "compared with", "500 rows", "1,000,000 rows")
     for name, found in cells.items():
         row(name, *found)
+    compileall.compile_dir(Path(pm.__file__).parent, quiet=1)  # as installing does
     own, base = best_times(
         lambda: python("-c", "import pcamixdata"), lambda: python("-c", "import numpy, pandas")
     )

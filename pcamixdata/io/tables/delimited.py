@@ -80,9 +80,12 @@ class TextFile:
         return any(re.search("[\r\n]", cell) and cell.count(self.sep) >= least for cell in cells)
 
     def parse(
-        self, skip: int, is_numeric: list[bool], decimal: str, rows: int | None
+        self, skip: int, is_numeric: list[bool], gapped: list[int], decimal: str, rows: int | None
     ) -> Iterator[pd.DataFrame]:
-        """Read the lines after the first `skip` as numbers and text, or raise Irregular."""
+        """Read the lines after the first `skip` as numbers and text, or raise Irregular.
+
+        Marks such as NA are gaps in the `gapped` columns only.
+        """
         head = list(islice(self._lines(), skip))
         # pandas counts the lines to skip in its own way when they hold quoted line breaks.
         if decimal == self.sep or any(line.count('"') % 2 or line[-1] != "\n" for line in head):
@@ -100,7 +103,7 @@ class TextFile:
             # Numbers are inferred, as asking for floats would turn TRUE into 1.
             "dtype": {at: text for at, numeric in enumerate(is_numeric) if not numeric} or None,
             "keep_default_na": False,
-            "na_values": {at: GAPS for at, numeric in enumerate(is_numeric) if numeric},
+            "na_values": dict.fromkeys(gapped, GAPS),
             "chunksize": rows,
             "low_memory": not rows,
         } | ({"float_precision": "round_trip"} if OLD_PARSER else {})
@@ -114,7 +117,7 @@ class TextFile:
                         raise Irregular
                     count += len(block)
                     last = block.iloc[:, -1]
-                    may_be_ragged |= bool((last.isna() if is_numeric[-1] else last == "").any())
+                    may_be_ragged |= last.hasnans or (not is_numeric[-1] and (last == "").any())
                     yield block
         except (ValueError, IndexError, OverflowError) as error:
             raise Irregular from error
@@ -131,10 +134,21 @@ class TextFile:
                 codes = np.frombuffer(block, np.uint8)
                 found = codes == ord(self.sep)
                 if in_quotes or b'"' in block:
-                    inside = np.logical_xor.accumulate(codes == ord('"')) ^ in_quotes
-                    found, in_quotes = found & ~inside, inside[-1]
+                    inside = _running_parity(codes == ord('"'), in_quotes)
+                    found, in_quotes = found > inside, bool(inside[-1])
                 count += int(np.count_nonzero(found))
         return count
+
+
+def _running_parity(flags: np.ndarray, start: bool) -> np.ndarray:
+    """Return np.logical_xor.accumulate(flags) ^ start, worked out 64 flags at a time."""
+    packed = np.packbits(flags, bitorder="little")
+    words = np.append(packed, np.zeros(-len(packed) % 8, np.uint8)).view("<u8")
+    for shift in (1, 2, 4, 8, 16, 32):
+        words ^= words << shift
+    is_odd = (words >> 63).astype(bool)
+    words ^= -(np.logical_xor.accumulate(is_odd) ^ is_odd ^ start).astype(np.uint64)
+    return np.unpackbits(words.view(np.uint8), count=len(flags), bitorder="little").view(bool)
 
 
 def _find_encoding(path: Path) -> str:

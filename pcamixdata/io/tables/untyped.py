@@ -15,7 +15,7 @@ from pcamixdata.io.tables.delimited import Irregular, TextFile
 from pcamixdata.io.tables.layout import Record, Skipped, find_layout
 from pcamixdata.io.tables.sheets import Sheet
 
-SAMPLE_ROWS, LEAST_SAMPLE_ROWS, SAMPLE_CELLS = 1000, 30, 100_000
+SAMPLE_ROWS, LEAST_SAMPLE_ROWS, SAMPLE_CELLS = 1000, 30, 40_000
 BLOCK_CELLS = 1_000_000
 TOTAL = re.compile(r"(grand )?(total[es]?|sum|mean|average|moyenne)( g[eé]n[eé]ral)? ?:?", re.I)
 
@@ -92,7 +92,8 @@ class UntypedTable:
         if not isinstance(self.file, TextFile) or len(layout.names) != layout.width:
             raise Irregular
         is_numeric = [at in numeric for at in range(layout.width)]
-        return self.file.parse(layout.header_line, is_numeric, self.decimal, rows)
+        gapped = [self.positions[name] for name in self.variables]
+        return self.file.parse(layout.header_line, is_numeric, gapped, self.decimal, rows)
 
     def _split(self, rows: int | None) -> Iterator[pd.DataFrame]:
         skipped = Skipped()
@@ -148,13 +149,13 @@ class UntypedTable:
         stripped = found.str.replace("\xa0", " ").str.strip()
         levels = (" " + stripped if indented else stripped).mask(stripped.isin(cells.GAPS))
         if levels.equals(found):
-            return column.astype(str)
+            return column if column.dtype == levels.dtype else column.astype(levels.dtype)
         # Both list the distinct values in their order of appearance.
-        return levels.take(column.factorize()[0]).set_axis(column.index)
+        return levels.take(column.factorize(use_na_sentinel=False)[0]).set_axis(column.index)
 
     def _checked(self, text: pd.Series) -> pd.Series:
         """A line break in a cell may come from a stray quote that has swallowed rows."""
-        if self.quick and text.str.contains("\n", regex=False).any():
+        if self.quick and text.str.contains("\n", regex=False, na=False).any():
             raise Irregular
         return text
 
