@@ -1,6 +1,7 @@
 """Principal components, varimax rotation and multiple factor analysis of mixed data."""
 
 from pcamixdata.errors import (
+    ConstantColumnsError,
     ConvergenceWarning,
     InputError,
     MissingExtraError,
@@ -40,6 +41,7 @@ from pcamixdata.results.summaries import summary
 
 __all__ = [
     "Clusters",
+    "ConstantColumnsError",
     "ConvergenceWarning",
     "Correlations",
     "InputError",

@@ -17,7 +17,7 @@ class InputError(ValueError):
 
 
 class ConstantColumnsError(InputError):
-    """Some `columns` do not vary."""
+    """The `InputError` for variables that do not vary. Its `columns` lists them."""
 
     def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
         super().__init__(message)

@@ -34,7 +34,8 @@ SECTIONS = {
     "Files": "read_table read_chunks write_results write_report write_csv save_model load_model",
     "Results": "Result PCAmixResult PCArotResult MFAmixResult "
     "Clusters YeoJohnson Correlations Line",
-    "Errors and warnings": "InputError MissingExtraError UnknownLevelWarning ConvergenceWarning",
+    "Errors and warnings": "InputError ConstantColumnsError MissingExtraError "
+    "UnknownLevelWarning ConvergenceWarning",
 }
 
 

@@ -40,7 +40,18 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 
 def test_imports_run_one_way():
-    layers = ["errors", "core", "results", "plotting", "methods", "interpret", "explore", "io", "sklearn", "cli"]
+    layers = [
+        "errors",
+        "core",
+        "results",
+        "plotting",
+        "methods",
+        "interpret",
+        "explore",
+        "io",
+        "sklearn",
+        "cli",
+    ]
     package = Path(pcamixdata.__file__).parent
     for rank, layer in enumerate(layers):
         for file in [*package.glob(f"{layer}/**/*.py"), *package.glob(f"{layer}.py")]:

@@ -67,12 +67,12 @@ def add_legend(
     where: dict[str, Any]
     if place is None and isinstance(ax.figure.figure.get_layout_engine(), ConstrainedLayoutEngine):
         room = ax.get_position(original=True).width * ax.figure.bbox.width * 72 / ax.figure.dpi
-        widest = (max(len(name) for name, _ in keys) * 0.52 + 3) * size
+        widths = [(0.52 * len(name) + 3) * size for name, _ in keys]
         where = {
             "loc": "upper center",
             "bbox_to_anchor": (0.5, 0),
             "borderaxespad": 36 / size,
-            "ncols": max(1, int(room // widest)),
+            "ncols": len(keys) if sum(widths) < room else max(1, int(room // max(widths))),
             "frameon": False,
         }
     elif place is None or place == "best":

@@ -39,7 +39,7 @@ class Labels(LineCollection):
 
     def __init__(self, ax: Axes, cex: float) -> None:
         super().__init__([], colors=LEADER, linewidths=0.55, zorder=2.5)
-        self.size = cex * FONT_SIZE * np.clip(ax.bbox.width / ax.figure.dpi / 5, 0.8, 1)
+        self.size = cex * FONT_SIZE * np.clip(ax.bbox.width / ax.figure.dpi / 4.3, 0.8, 1)
         self.marks: list[Marks] = []
         self.rays: list[Floats] = []
         self.required: list[Annotation] = []

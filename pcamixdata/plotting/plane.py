@@ -65,7 +65,7 @@ class Plane:
         if self.has_circle or (same_scale and is_free):
             is_shared = len(ax.get_shared_x_axes().get_siblings(ax)) > 1
             ax.set_aspect("equal", "datalim" if is_free and not is_shared else "box")
-        ax.margins(0.06 if same_scale or self.has_circle else 0.14)
+        ax.margins(0.09 if same_scale or self.has_circle else 0.14)
         percentages = self.result.fit.percentages
         titles = [f"Dim {axis + 1} ({percentages[axis]:.2f} %)" for axis in self.axes]
         if len(titles) == 1:
