@@ -15,9 +15,10 @@ from pcamixdata import InputError, PCAmix, PCArot
 from pcamixdata.sklearn import PCAmixTransformer
 
 
-@estimator_checks.parametrize_with_checks([PCAmixTransformer(), PCAmixTransformer(2, rotate=True)])
-def test_estimator_checks(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize("estimator", [PCAmixTransformer(), PCAmixTransformer(2, rotate=True)])
+def test_estimator_checks(estimator):
+    outcomes = estimator_checks.check_estimator(estimator, on_skip=None)
+    assert sum(outcome["status"] == "passed" for outcome in outcomes) > 40
 
 
 @pytest.mark.parametrize(
