@@ -48,14 +48,14 @@ def test_demo(run, tmp_path, housing):
 def test_fit_with_weights_rotation_supplementary_variables_and_clusters(run, towns):
     done = run(
         "fit towns.csv --out a/b --ndim 2 --rotate 3 --drop water,agricul houses --color houses "
-        "--supplementary income doctor --weight people --clusters 3 --workbook"
+        "--supplementary income doctor --weight people --clusters 3 --cluster-ndim 2 --workbook"
     )
     active = towns.drop(columns=["water", "agricul", "houses", "income", "doctor"])
     res = supvar(PCAmix(active, ndim=3, weight_row=range(1, 543)), towns[["income", "doctor"]])
     res = PCArot(res, 3)
     assert_written("a/b/ind_coord.csv", res.scores)
     assert_written("a/b/sqload_sup.csv", res.sqload_sup)
-    assert_written("a/b/clusters.csv", kmeans(res, 3).cluster.to_frame())
+    assert_written("a/b/clusters.csv", kmeans(res, 3, 2).cluster.to_frame())
     assert "2 in 'income'" in done.stdout
     assert "cluster_profile" in pd.read_excel("a/b/results.xlsx", None, engine="openpyxl")
 

@@ -159,6 +159,12 @@ def test_colouring_by_a_number_has_a_colour_bar_and_keeps_gaps(res, towns):
     assert_readable(ax)
 
 
+def test_colouring_keeps_a_factors_order_and_takes_a_longer_column(small):
+    table = small.assign(c=pd.Categorical(small["c"], list("cab")))
+    assert legend(plot(PCAmix(table), coloring_ind="c")) == list("cab")
+    assert legend(plot(PCAmix(table[:5]), coloring_ind=table["c"])) == list("cab")
+
+
 def test_rare_categories_share_one_key(res):
     assert legend(plot(res, coloring_ind=[f"c{row % 40}" for row in range(542)]))[-1] == "25 others"
 

@@ -112,3 +112,15 @@ def test_a_table_past_the_size_limit_is_refused_before_allocating(wrap):
 @pytest.mark.parametrize("shape", [(4, SIZE_LIMIT + 1), (SIZE_LIMIT + 1, 3)])
 def test_one_side_may_pass_the_size_limit(shape, rng):
     assert PCAmix(rng.normal(size=shape)).eig["Eigenvalue"].sum() == pytest.approx(shape[1])
+
+
+def test_every_suspect_column_is_named_at_once():
+    rows = range(40)
+    table = {"x": rows, "name": [f"n{row}" for row in rows], "mass": [f"{r // 3} kg" for r in rows]}
+    with pytest.raises(InputError, match=r"'name' has a different value.*'mass' holds dates or am"):
+        PCAmix(table)
+
+
+def test_a_files_row_numbers_are_not_a_variable(small):
+    with pytest.raises(InputError, match="index_col=0"):
+        PCAmix(small.reset_index(names="Unnamed: 0"))

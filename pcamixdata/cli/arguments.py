@@ -92,6 +92,7 @@ def _add_fit_options(parser: ArgumentParser) -> None:
     add("--weight", metavar="COL", help="the column of row weights")
     add("--color", metavar="COL", help="colour the rows by this column, which may be dropped")
     add("--clusters", type=_count, metavar="K", help="sort the rows into K clusters")
+    add("--cluster-ndim", type=_count, metavar="N", help="axes to cluster on (default: to 85 %%)")
     add("--workbook", action="store_true", help="also write the tables to results.xlsx")
     _add_reading_options(parser)
     parser.set_defaults(run=run_fit)

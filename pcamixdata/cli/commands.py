@@ -41,7 +41,7 @@ def run_fit(given: Namespace) -> None:
         )
     data = chain([table], chunks) if given.chunksize else table.drop(columns=unfitted)
     result = _analyse(given, data, table[given.supplementary])
-    clusters = kmeans(result, given.clusters) if given.clusters else None
+    clusters = kmeans(result, given.clusters, given.cluster_ndim) if given.clusters else None
     facts = {"file": given.file.name, **table.attrs["read"]}
     if given.weight:
         facts["row weights"] = f"column {given.weight!r}"

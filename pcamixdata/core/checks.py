@@ -16,15 +16,17 @@ SIZE_LIMIT = 20_000
 ROUNDING = 4 * np.finfo(float).eps
 LONG_TABLE = 30
 MOST_NUMBERED_LEVELS = 20
+MOST_DRESSED_LEVELS = 10
 GAP_MARKS = {"", "?", "-", "--", ".", "na", "n/a", "#n/a", "nan", "null"}
 WHOLE_NUMBER = re.compile(r"\s*[-+]?\d+\s*")
 ANY_NUMBER = re.compile(r"\s*[-+]?(\d+([ .,\xa0\u202f]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?\s*")
-# Dates, times, money and percentages.
+# Dates, times, money, percentages and numbers with a unit.
 DRESSED = re.compile(
     r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T].*)?|\d\d?:\d\d(:\d\d)?"
-    r"|[-(]?([$€£¥]\s?-?\d[\d.,\s]*|\d[\d.,\s]*[$€£¥%])\)?"
+    r"|[-(]?([$€£¥]\s?-?\d[\d.,\s]*|\d[\d.,\s]*[$€£¥%])\)?|-?\d[\d.,]* [a-zA-Z]{1,3}"
 )
-AS_MEANT = "If these really are its levels, give it the category dtype."
+ROW_NUMBERS = "Unnamed: 0"
+AS_MEANT = "If these really are a column's levels, give it the category dtype."
 
 
 def check_size(n_numeric: int, levels: Mapping[str, Collection[str]], n_rows: float) -> None:
@@ -66,28 +68,43 @@ def _why_flat(coding: Coding, name: str) -> str:
 
 
 def check_levels(coding: Coding, undeclared: Iterable[str], kinds: Kinds) -> None:
-    """Refuse text columns that hold measurements or identifiers instead of levels."""
+    """Refuse columns that hold measurements as text, or identifiers, naming all of them at once."""
+    if coding.numeric[:1] == [ROW_NUMBERS]:
+        raise InputError(
+            f"Column {ROW_NUMBERS!r} is what pandas makes of a file's row numbers. Read the file "
+            "with index_col=0, or rename the column if it is a variable."
+        )
+    faults = []
     for name in undeclared:
-        levels = coding.levels.get(name, [])
-        _check_not_measurements(name, levels, kinds.get(name) is Kind.CATEGORICAL)
-        cells = coding.tally.counted - coding.gaps.get(name, 0)
-        is_varied = len(levels) > min(MOST_NUMBERED_LEVELS, cells / 2)
-        if is_varied and all(DRESSED.fullmatch(level.strip()) for level in levels):
-            raise InputError(
-                f"Column {name!r} holds dates or amounts as text, such as {levels[0]!r}. "
-                f"Make them plain numbers, or drop it. {AS_MEANT}"
-            )
-        if cells >= LONG_TABLE and len(levels) >= 0.9 * cells:
-            raise InputError(
-                f"Column {name!r} has a different value on nearly every row ({quoted(levels, 2)})"
-                f". Make it the index, with set_index({name!r}), or drop it. {AS_MEANT}"
-            )
+        levels, cells = coding.levels.get(name, []), coding.tally.counted - coding.gaps.get(name, 0)
+        cause = _as_numbers(levels, kinds.get(name) is Kind.CATEGORICAL)
+        if cause := cause or _as_amounts(levels, cells) or _as_identifier(name, levels, cells):
+            faults.append(f"Column {name!r} {cause}.")
+    if faults:
+        more = [f"{len(faults) - 10:,} more columns are like these."] if len(faults) > 10 else []
+        raise InputError(" ".join([*faults[:10], *more, AS_MEANT]))
 
 
-def _check_not_measurements(name: str, levels: list[str], given_as_categorical: bool) -> None:
+def _as_identifier(name: str, levels: list[str], cells: int) -> str | None:
+    if cells < LONG_TABLE or len(levels) < 0.9 * cells:
+        return None
+    return (
+        f"has a different value on nearly every row ({quoted(levels, 2)}). "
+        f"Make it the index, with set_index({name!r}), or drop it"
+    )
+
+
+def _as_amounts(levels: list[str], cells: int) -> str | None:
+    is_varied = len(levels) > min(MOST_DRESSED_LEVELS, cells / 2)
+    if not (is_varied and all(DRESSED.fullmatch(level.strip()) for level in levels)):
+        return None
+    return f"holds dates or amounts as text, such as {levels[0]!r}. Make them numbers, or drop it"
+
+
+def _as_numbers(levels: list[str], given_as_categorical: bool) -> str | None:
     numbers = [level for level in levels if ANY_NUMBER.fullmatch(level)]
     if 2 * len(numbers) <= len(levels):
-        return
+        return None
     strays = sorted(set(levels).difference(numbers))
     fractions = [number for number in numbers if not WHOLE_NUMBER.fullmatch(number)]
     marks_gaps = len(numbers) > 2 and all(stray.strip().lower() in GAP_MARKS for stray in strays)
@@ -96,17 +113,15 @@ def _check_not_measurements(name: str, levels: list[str], given_as_categorical: 
         or len(numbers) > MOST_NUMBERED_LEVELS
         or (marks_gaps and not given_as_categorical)
     ):
-        cause = f"holds numbers, but also {quoted(strays, 3)}. Correct such cells or make them gaps"
-    elif commas := [number for number in fractions if "," in number]:
-        cause = (
+        return f"holds numbers, but also {quoted(strays, 3)}. Correct such cells or make them gaps"
+    if commas := [number for number in fractions if "," in number]:
+        return (
             f"holds numbers as text with commas, such as {commas[0]!r}. "
             "Read them as numbers, with the right decimal mark"
         )
-    elif fractions and not strays:
-        cause = (
+    if fractions and not strays:
+        return (
             f"is taken as categorical, but holds fractional numbers such as {fractions[0]!r}. "
             "Make it numeric, and keep it out of X_quali"
         )
-    else:
-        return
-    raise InputError(f"Column {name!r} {cause}. {AS_MEANT}")
+    return None

@@ -33,6 +33,14 @@ class Factor:
     originals: dict[str, Any]  # each level as the user's table held it
     declared: bool  # it had a category dtype, so its levels are not second-guessed
 
+    def as_given(self) -> pd.Series:
+        """Return the cells as the values, and in the order of levels, that the user's table had."""
+        originals = pd.Index([self.originals[level] for level in self.levels])
+        cells = pd.Series(pd.Categorical.from_codes(self.codes.astype(int) - 1, originals))
+        if self.declared:
+            return cells.cat.set_categories(list(self.originals.values()))
+        return cells.astype(originals.dtype if self.codes.all() else object)
+
     def recoded(self, levels: list[str], new_codes: Sequence[int]) -> "Factor":
         lookup = np.array([0, *new_codes], dtype=np.min_scalar_type(len(levels)))
         return replace(self, codes=lookup.take(self.codes), levels=levels)

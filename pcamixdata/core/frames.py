@@ -76,7 +76,9 @@ def has_row_labels(data: TableLike) -> bool:
 def match_rows(frame: pd.DataFrame, index: pd.Index, by_label: bool, what: str) -> pd.DataFrame:
     """Put the rows of `frame` in the order of `index`, by label or else by position."""
     if len(frame) != len(index):
-        raise InputError(f"{what} has {len(frame):,} rows, but {len(index):,} are needed.")
+        raise InputError(
+            f"{what} has {len(frame):,} rows, but {len(index):,} are needed. Select the same rows."
+        )
     if frame.index.equals(index):
         return frame
     if not by_label:
@@ -137,7 +139,7 @@ def read_weights(
     if not valid.all():
         at, bound = int(valid.argmin()), "zero or more" if zero_allowed else "above zero"
         raise InputError(
-            f"{argument} gives {quoted(labels[at : at + 1])} the weight {weights[at]:g}. "
+            f"{argument} gives {'row ' * zero_allowed}{quoted(labels[at : at + 1])} the weight {weights[at]:g}. "
             f"Weights must be finite and {bound}."
         )
     return weights

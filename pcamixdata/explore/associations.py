@@ -57,7 +57,9 @@ def cormix(
     matrix[numeric, numeric] = correlations[numeric, numeric]
     np.fill_diagonal(matrix, 1)
     frame = pd.DataFrame(matrix.clip(-1, 1), coding.variables, coding.variables)
-    return Correlations(frame.loc[coding.names, coding.names], len(table), method)
+    return Correlations(
+        frame.loc[coding.names, coding.names], len(table), len(whole) - len(table), method
+    )
 
 
 def _code_complete_rows(whole: Table, kinds: Kinds) -> tuple[Table, Coding]:

@@ -23,7 +23,8 @@ def linfit(x: TableLike, y: TableLike, *, yeojohnson: bool = False) -> Line:
     x, y
         Two columns of numbers. Two Series are matched by their row labels.
     yeojohnson
-        First transform y with the λ from -1 to 3 that gives the highest R².
+        First transform y with the λ from -1 to 3 that gives the highest R². The p-values make
+        no allowance for that search.
 
     Returns
     -------

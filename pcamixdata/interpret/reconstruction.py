@@ -1,6 +1,6 @@
 """From scores back to a table."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -43,7 +43,10 @@ def reconstruct(res: Result, scores: TableLike = None) -> pd.DataFrame:
     for (name, levels), start in zip(coding.levels.items(), coding.starts[count:], strict=True):
         own = slice(start, start + len(levels))
         codes = _likeliest(values, slopes[own], coding.centre[own])
-        categories[name] = _as_given(codes, levels, fit.table.factors[name] if fit.table else None)
+        known = Factor(codes, levels, dict(zip(levels, levels, strict=True)), declared=True)
+        if fit.table is not None:
+            known = replace(fit.table.factors[name], codes=codes)
+        categories[name] = known.as_given()
     parts = [pd.DataFrame(numbers.T, columns=coding.numeric, copy=False), pd.DataFrame(categories)]
     return pd.concat(parts, axis=1)[coding.names].set_axis(frame.index)
 
@@ -75,17 +78,5 @@ def _likeliest(scores: Floats, slopes: Floats, frequencies: Floats) -> Integers:
     for rows in blocks(len(codes), len(slopes), least=256):
         indicators = scores[:, rows].T @ slopes.T + frequencies
         best = indicators.argmax(axis=1)
-        codes[rows] = np.where(indicators[np.arange(len(best)), best] < NO_LEVEL, -1, best)
+        codes[rows] = np.where(indicators[np.arange(len(best)), best] < NO_LEVEL, 0, best + 1)
     return codes
-
-
-def _as_given(codes: Integers, levels: list[str], factor: Factor | None) -> Any:
-    """Turn codes into the values that the user's table held, if it is still at hand."""
-    if factor is None:
-        return pd.Categorical.from_codes(codes, pd.Index(levels))
-    values = pd.Categorical.from_codes(codes, pd.Index([factor.originals[key] for key in levels]))
-    if factor.declared:
-        return values.set_categories(list(factor.originals.values()))
-    return pd.Series(values).astype(
-        values.categories.dtype if codes.min(initial=0) >= 0 else object
-    )

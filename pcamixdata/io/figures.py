@@ -1,10 +1,11 @@
 """The standard set of plots of an analysis, drawn without pyplot."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pcamixdata.errors import InputError
 from pcamixdata.plotting.dispatch import maps, plot
-from pcamixdata.results.analysis import Result
+from pcamixdata.results.analysis import PCAmixResult, Result
 from pcamixdata.results.clusters import Clusters
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def draw_figures(res: Result, clusters: Clusters | None, coloring_ind: Any) -> d
 
     if not (clusters is None or isinstance(clusters, Clusters)):
         raise InputError(f"clusters must be a result of kmeans; got {type(clusters).__name__}.")
-    figures = {"eig": draw(res, "eig")}
+    figures = {"eig": draw(PCAmixResult(replace(res.fit, rotation=None)), "eig")}
     for choice in maps(res):
         by_owner = choice == "sqload" or "groups" in res
         figures[choice] = draw(res, choice, coloring_ind=coloring_ind, coloring_var=by_owner)

@@ -33,7 +33,9 @@ def draw_scree(ax: Axes, result: Result, options: Options) -> None:
     ax.grid(axis="y", linewidth=0.5, alpha=0.5)
     ax.set_axisbelow(True)
     across = "Axis" if len(every) == len(shares) else f"Axis (first {MOST_BARS} of {len(every):,})"
-    decorate(ax, options, "Scree plot", across, "Inertia (%)")
+    decorate(
+        ax, options, "Rotated axes" if result.fit.rotation else "Scree plot", across, "Inertia (%)"
+    )
     keys = [key("each axis", SLATE, "s"), key("cumulative", PALETTE[0], "o", "-")]
     add_legend(ax, options, keys, options.posleg)
 

@@ -71,8 +71,13 @@ def _row_values(table: Table, given: TableLike, argument: str) -> pd.Series:
                 f"{argument} names {given!r}, which is not one of the variables "
                 f"{quoted(table.names)}. Pass the column itself."
             )
-        return table.select([given]).to_frame()[given]
-    frame = match_rows(as_frame(given), table.index, has_row_labels(given), argument)
+        if given not in table.factors:
+            return pd.Series(table.numbers[table.numeric.index(given)], name=given, dtype=float)
+        return table.factors[given].as_given().astype("category").rename(given)
+    frame, by_label = as_frame(given), has_row_labels(given)
+    if by_label and len(frame) > len(table):  # from a table of which only some rows were fitted
+        frame = frame[frame.index.isin(table.index)]
+    frame = match_rows(frame, table.index, by_label, argument)
     if frame.shape[1] != 1:
         raise InputError(f"{argument} must be one column; it has {frame.shape[1]}.")
     return frame.iloc[:, 0]
@@ -95,7 +100,7 @@ def _classes(values: pd.Series, options: Options, first_colour: int) -> list[Cla
     ]
     if rare := np.count_nonzero(counts) - len(shown):
         classes += _remainder(f"{rare:,} others", ~np.isin(codes, [-1, *shown]))
-    return classes + _remainder("missing", codes < 0, "X")
+    return classes + _remainder("missing", codes < 0, "h")
 
 
 def _remainder(name: str, is_member: np.ndarray, marker: str = "o") -> list[Class]:

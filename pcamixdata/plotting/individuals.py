@@ -1,6 +1,7 @@
 """Maps of individuals: alone, in a biplot, and in clusters."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,15 +13,16 @@ from matplotlib.transforms import Bbox
 from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.plotting.colouring import Class, Colouring, colour_rows
 from pcamixdata.plotting.frame import key
-from pcamixdata.plotting.items import draw_arrows, draw_points, owner_styles
+from pcamixdata.plotting.items import LEVEL, draw_arrows, draw_points, owner_styles
 from pcamixdata.plotting.labels import Marks, one_per_cell
 from pcamixdata.plotting.options import find
 from pcamixdata.plotting.plane import Plane
-from pcamixdata.plotting.style import INK, SLATE, dots, short
+from pcamixdata.plotting.style import INK, MOST_VECTOR_POINTS, PALE, SLATE, dots, short
 from pcamixdata.plotting.variables import grouped, level_items, number_items
 
 MOST_NAMED = 40
 MOST_BIPLOT_NAMES = 60
+MOST_TURNS = 12
 MOST_SHADED = 100_000
 USUAL_COVERAGE = 0.95
 
@@ -49,7 +51,7 @@ def draw_biplot(plane: Plane) -> None:
     if result.levels is not None or result.levels_sup is not None:
         items = level_items(plane)
         items[["x", "y"]] *= np.resize(deviations, 2)
-        draw_points(plane, items, plain_marker="s")
+        draw_points(plane, items.replace({"owner": {"": LEVEL}}))
     plane.finish("Biplot", same_scale=True)
 
 
@@ -97,13 +99,14 @@ def _draw_cloud(
     plane: Plane, xy: Floats, kept: np.ndarray, colouring: Colouring, faded: bool
 ) -> None:
     ax, style = plane.ax, dots(int(np.count_nonzero(kept)), plane.options.cex)
-    style["alpha"] *= 0.65 if faded else 1
-    # Large classes first, so that they do not hide the small ones.
-    for members in sorted(
-        colouring.classes, key=lambda c: (not c.is_remainder, -len(kept[c.rows]))
-    ):
-        x, y = (values[members.rows][kept[members.rows]] for values in xy.T)
-        ax.scatter(x, y, color=members.colour, marker=members.marker, **style)
+    style["alpha"] *= 0.75 if faded else 1
+    # Large classes go first, and a dense cloud is laid in turns, so that no class hides the others.
+    classes = sorted(colouring.classes, key=lambda c: (not c.is_remainder, -len(kept[c.rows])))
+    places = [[values[c.rows][kept[c.rows]] for values in xy.T] for c in classes]
+    turns = min(len(xy) // MOST_VECTOR_POINTS + 1, MOST_TURNS) if len(classes) > 1 else 1
+    for turn, (members, (x, y)) in product(range(turns), zip(classes, places, strict=True)):
+        colour = PALE if faded and members.colour == SLATE else members.colour
+        ax.scatter(x[turn::turns], y[turn::turns], color=colour, marker=members.marker, **style)
     plane.keys += [key(c.name, c.colour, c.marker) for c in colouring.classes if c.name is not None]
     if colouring.shades is not None:
         x, y, shades = (values[kept] for values in (*xy.T, colouring.shades))
@@ -135,6 +138,8 @@ def _name_rows(
     chosen, required = plane.options.to_label(names, sizes[shown], MOST_NAMED)
     if (faded or len(singled)) and plane.options.label is True:  # rows are not the main subject
         chosen, required = chosen if required else chosen[:12], False
+    if len(names) > 10 * MOST_VECTOR_POINTS:  # alone, so small a point could not be seen
+        plane.ax.scatter(points[chosen, 0], points[chosen, 1], s=5, color=INK, linewidths=0)
     named = set(table.index[singled])
     for row in chosen:
         if names[row] not in named:

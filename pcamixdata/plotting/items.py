@@ -14,7 +14,9 @@ from pcamixdata.plotting.labels import Marks
 from pcamixdata.plotting.plane import Plane
 from pcamixdata.plotting.style import (
     BLUE,
+    FONT_SIZE,
     INK,
+    LEADER,
     PALETTE,
     SUPPLEMENTARY_MARKER,
     colours_for,
@@ -26,6 +28,7 @@ from pcamixdata.results.grouped import MFAmixResult
 # Past this many items, only the best represented are named, and only those get an arrow.
 CROWD = 80
 BLUES = [BLUE, "#56b4e9", "#003a5c"]
+LEVEL = "mean of a level"
 SUPPLEMENTARY = "supplementary"
 
 
@@ -39,25 +42,30 @@ def owner_styles(plane: Plane, supplementary: bool) -> dict[str, tuple[str, str]
         colours = colours_for("col_groups_sup", options.col_groups_sup, groups, BLUES)
         pairs = [(SUPPLEMENTARY, BLUE), *zip(groups, colours, strict=True)]
         return {owner: (colour, SUPPLEMENTARY_MARKER) for owner, colour in pairs}
-    styles = {"": (INK, "o"), "numeric": (PALETTE[0], "o"), "categorical": (PALETTE[1], "^")}
+    styles = {
+        "": (INK, "o"),
+        LEVEL: (INK, "X"),
+        "numeric": (PALETTE[0], "o"),
+        "categorical": (PALETTE[1], "^"),
+    }
     colours = colours_for("col_groups", options.col_groups, groups, PALETTE)
     for number, group in enumerate(groups):
         styles[group] = colours[number], marker_for(number)
     return styles
 
 
-def draw_points(
-    plane: Plane, items: pd.DataFrame, with_keys: bool = True, plain_marker: str = "o"
-) -> None:
+def draw_points(plane: Plane, items: pd.DataFrame, with_keys: bool = True) -> None:
     items = _styled(plane, items)
-    style = dots(len(items), 1.15 * plane.options.cex)
-    for (supplementary, owner), part in _by_owner(items):
-        colour, marker = part.iloc[0][["colour", "marker"]]
-        marker = marker if owner else plain_marker
-        plane.ax.scatter(part["x"], part["y"], color=colour, marker=marker, zorder=4, **style)
-        if owner and with_keys:
-            plane.add_key(supplementary, key(owner, colour, marker))
-    _name(plane, items)
+    chosen, style = _name(plane, items), dots(len(items), 1.15 * plane.options.cex)
+    layers = [(items, style)]
+    if len(items) > CROWD and len(chosen):  # the named ones stand out
+        layers = [(items, style | {"alpha": 0.25}), (chosen, dots(1, 1.15 * plane.options.cex))]
+    for layer, look in layers:
+        for (supplementary, owner), part in _by_owner(layer):
+            colour, marker = part.iloc[0][["colour", "marker"]]
+            plane.ax.scatter(part["x"], part["y"], color=colour, marker=marker, zorder=4, **look)
+            if owner and with_keys and layer is items:
+                plane.add_key(supplementary, key(owner, colour, marker))
 
 
 def draw_arrows(plane: Plane, items: pd.DataFrame, scale: float = 1.0) -> None:
@@ -102,6 +110,9 @@ def _name(plane: Plane, items: pd.DataFrame, scale: float = 1.0) -> pd.DataFrame
     # Supplementary items were asked for, so they are the last to lose their names.
     sizes = items["size"].to_numpy() + 2 * items["supplementary"].to_numpy()
     chosen = items.iloc[plane.options.to_label(items.index, sizes, CROWD)[0]]
+    if crowded and plane.options.label is True:
+        note = f"{len(chosen)} of {len(items):,} named"
+        plane.ax.set_title(note, loc="right", fontsize=FONT_SIZE, color=LEADER)
     for name, end, colour in zip(chosen.index, _ends(chosen), chosen["colour"], strict=True):
         plane.labels.add(name, end * scale, colour, required=True)
     return chosen

@@ -56,6 +56,8 @@ class Options:
     nb_paxes_sup: int
 
     def __post_init__(self) -> None:
+        if isinstance(self.axes, str):
+            raise InputError(f"axes must be numbers. To choose a plot, write choice={self.axes!r}.")
         for name, most in [("lim_cos2_plot", 1), ("lim_contrib_plot", 100), ("ellipses", 1)]:
             _check_between(name, getattr(self, name), 0, most)
         for name in ("cex", "cex_leg"):
@@ -109,6 +111,8 @@ def find(argument: str, wanted: Any, names: pd.Index) -> Integers:
         return np.empty(0, int)
     wanted = list(wanted) if pd.api.types.is_list_like(wanted) else [wanted]
     names = names.to_flat_index()
+    if names.inferred_type == "string":  # a file's row numbers are text
+        wanted = [str(name) for name in wanted]
     positions = np.flatnonzero(names.isin(wanted))
     found = set(names[positions])
     if absent := [name for name in wanted if name not in found]:

@@ -13,10 +13,11 @@ PALETTE = ["#d55e00", "#009e73", "#332288", "#cc79a7", "#e69f00", "#56b4e9", "#8
 BLUE = "#0072b2"
 INK = "#333333"
 SLATE = "#62778a"
+PALE = "#a9b7c4"
 LEADER = "#777777"
 GREY = "#aaaaaa"
 FAINT = "#dddddd"
-MARKERS = "o^svPX<>"
+MARKERS = "o^svP<>p"
 SUPPLEMENTARY_MARKER = "D"
 FONT_SIZE = 9
 # Past this many points, a vector file holds them as one image.

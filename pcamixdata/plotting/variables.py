@@ -87,7 +87,8 @@ def _family_items(
     for family, names, loadings in zip(families, variables, _loadings(plane), strict=False):
         if family is not None:
             items = _items(plane, family.coord, _owners(plane, loadings, names), loadings)
-            items["size"] = plane.xy(family.cos2).sum(axis=1)
+            # Both well represented and far out: a rare level may be only one of the two.
+            items["size"] *= np.sqrt(plane.xy(family.cos2).sum(axis=1))
             parts.append(items[plane.passes(family)])
     return pd.concat(parts)
 

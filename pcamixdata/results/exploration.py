@@ -18,11 +18,17 @@ class Correlations(Printable):
     """r between two numbers, η between a number and a category, Cramér's V between two."""
     n: int
     """The number of complete rows, which are the ones used."""
+    n_dropped: int
+    """The number of rows that were left out for their gaps."""
     method: str
     """What was done to the numbers: "pearson" (nothing), "spearman" or "yeojohnson"."""
 
+    @property
+    def _basis(self) -> str:
+        return f"{self.method}, {self.n:,} complete rows of {self.n + self.n_dropped:,}"
+
     def _sections(self) -> list[Section]:
-        return [f"cormix ({self.method}) on {self.n:,} complete rows", self.matrix.round(2)]
+        return [f"cormix: {self._basis}", self.matrix.round(2)]
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -94,7 +94,7 @@ def _cell(value: Any, digits: int | None = None) -> str:
     if isinstance(value, float) and digits is not None:
         return f"{value:z.{digits}f}"
     if isinstance(value, float):
-        return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
+        return f"{value:,.0f}" if 9999 <= abs(value) < 1e15 else f"{value:.4g}"
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
@@ -126,7 +126,7 @@ def _describe(coding: Coding, name: str) -> str:
     levels = coding.levels[name]
     shares = pd.Series(coding.centre[start : start + len(levels)], levels).nlargest(4)
     more = f" and {len(levels) - len(shares):,} more" if len(levels) > len(shares) else ""
-    return "; ".join(f"{level} ({100 * share:.0f} %)" for level, share in shares.items()) + more
+    return "; ".join(f"{level} ({100 * share:.3g} %)" for level, share in shares.items()) + more
 
 
 def _axis(res: Result, axis: int) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Literal
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.io.tables.cells import mostly_numbers, present
 
-IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|rownames|unnamed: 0)|.*[a-z]I[dD]")
+IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|rownames|unnamed: 0|\.\.\.1)|.*[a-z]I[dD]")
 
 
 @dataclass(frozen=True)
@@ -67,5 +67,7 @@ def _repeated(names: list[str]) -> list[str]:
 
 def _are_labels(name: str, cells: list[str]) -> bool:
     distinct, values = set(map(str.strip, cells)) - {""}, present(cells)
-    may_be = bool(IDENTIFIER.fullmatch(name)) or not mostly_numbers(values)
+    # X is the name that R's read.csv gives to row numbers.
+    is_counter = name == "X" and values[:30] == [str(row) for row in range(1, 31)]
+    may_be = is_counter or bool(IDENTIFIER.fullmatch(name)) or not mostly_numbers(values)
     return len(distinct) == len(cells) and bool(values) and may_be
