@@ -1,13 +1,15 @@
 """What the package raises and warns, and the wording that its messages share."""
 
+import math
 import os
 import sys
 import warnings
 from collections.abc import Collection, Iterable
 from importlib.util import find_spec
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 PACKAGE_FOLDER = str(Path(__file__).parent) + os.sep
 
@@ -66,6 +68,12 @@ def check_count(argument: str, value: object, least: int = 1, most: int | None =
             return count
     span = f"of at least {least}" if most is None else f"from {least} to {most}"
     raise InputError(f"{argument} must be a whole number {span}; got {value!r}.")
+
+
+def is_pair(value: Any) -> bool:
+    """Whether an argument is two finite numbers."""
+    is_two = isinstance(value, Collection) and len(value) == 2
+    return is_two and all(isinstance(item, Real) and math.isfinite(item) for item in value)
 
 
 def require_extra(module: str, extra: str) -> None:

@@ -102,7 +102,7 @@ def test_predict_reads_columns_as_the_model_knows_them(run, small):
     table = small.assign(c=["01", "1", "01", "2", "1", "2"])
     res = PCAmix(table)
     save_model(res, "model.json")
-    table.set_axis(list("ABCDEF")).iloc[:, ::-1].to_csv("new.csv")
+    table.set_axis(list("ABCDEF")).iloc[:, ::-1].assign(unused="1,234").to_csv("new.csv")
     expected = predict(res, table).set_axis(list("ABCDEF"))
     assert_written(io.StringIO(run("predict model.json new.csv").stdout), expected)
     run("predict model.json new.csv --out scores.csv --chunksize 2")

@@ -82,6 +82,16 @@ def test_linfit_chooses_the_lambda_with_the_highest_r2(rng):
     assert line.p_shapiro > 0.01
 
 
+def test_rounding_noise_in_residuals_is_not_tested():
+    x = np.repeat([0, 1], 10)
+    assert linfit(x, np.tile([0.1, 0.3], 10) + 2.7 * x).p_breusch_pagan == 1
+    assert np.isnan(linfit(np.arange(200) * 0.1, np.arange(200) * 0.001 + 273.15).p_shapiro)
+
+
+def test_huge_values_stay_apart(rng):
+    assert yeojohnson(pd.DataFrame(1e16 * (1 + rng.pareto(3, 200)))).data[0].is_unique
+
+
 def test_an_exact_line_has_no_residuals_to_test():
     line = linfit([1, 2, 3, 4], [3, 5, 7, 9])
     assert (line.slope, line.intercept, line.r2) == pytest.approx((2, 1, 1))

@@ -79,11 +79,11 @@ def test_kaiser_with_weights_uses_the_mean(towns, themes):
     assert select_ndim(res, "kaiser") == (values > values.mean()).sum() > (values > 1).sum()
 
 
-def test_parallel_keeps_nothing_of_noise_unless_weights_repeat_it(rng):
+def test_parallel_keeps_nothing_of_noise_whatever_its_weights(rng):
     noise = pd.DataFrame(rng.normal(size=(60, 5))).assign(c=rng.choice(list("abc"), 60))
     assert select_ndim(PCAmix(noise), "parallel") == 0
     assert select_ndim(PCAmix(noise, weight_row=rng.random(60)), "parallel") == 0
-    assert select_ndim(PCAmix(noise, weight_row=[20] * 60), "parallel") > 0
+    assert select_ndim(PCAmix(noise, weight_row=[0, 900, 700] * 20), "parallel") == 0
 
 
 def test_dimdesc_gives_factominers_values(housing):
@@ -184,6 +184,11 @@ def test_few_axes_give_the_best_approximation(housing):
     np.testing.assert_allclose(reconstruct(PCAmix(numbers, ndim=2)), expected)
     np.testing.assert_allclose(reconstruct(res, res.scores[["dim 2", "dim 1"]]), expected)
     np.testing.assert_allclose(reconstruct(res, res.scores.to_numpy()[:, :2]), expected)
+
+
+def test_one_row_of_scores_is_reconstructed(housing):
+    res = PCAmix(housing)
+    pd.testing.assert_frame_equal(reconstruct(res, res.scores.loc["ABZAC"]), housing[:1])
 
 
 def test_a_result_without_rows_reconstructs_predicted_ones(housing):

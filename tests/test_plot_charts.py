@@ -40,7 +40,14 @@ def test_each_cluster_is_outlined(housing, small):
         members = res.scores[clusters.cluster == number].iloc[:, :2].to_numpy()
         np.testing.assert_allclose(outline.get_xy().min(axis=0), members.min(axis=0))
     assert_readable(ax)
+    assert len(plot(kmeans(res, 20)).patches) == 20
     assert len(plot(kmeans(PCAmix(small, ndim=1), 4)).patches) == 4
+
+
+def test_long_names_stay_apart(small):
+    question = "How satisfied are you with your {} at your current employer?"
+    ax = plot(PCAmix(small.rename(columns=question.format)), choice="contrib")
+    assert len({tick.get_text() for tick in ax.get_yticklabels()}) == 3
 
 
 def test_heat_map_is_annotated(housing, towns):

@@ -107,6 +107,32 @@ def test_label_takes_a_flag_a_count_or_names(res):
     assert names(plot(res, choice="cor", label="owners")) == ["owners"]
 
 
+@pytest.mark.parametrize(
+    ("index", "wanted", "expected"),
+    [
+        (range(6), [False, False, False, True, False, False], "3"),
+        (list("123456"), 4, "4"),
+        (pd.date_range("2020-01-01", periods=6), "2020-01-02", "2020-01-02"),
+        (pd.MultiIndex.from_product([[2020, 2021], list("abc")]), (2021, "b"), "2021, b"),
+        (["a\x0bb", *"cdefg"], "a\x0bb", "a b"),
+    ],
+)
+def test_rows_are_found_by_any_kind_of_label(small, index, wanted, expected):
+    assert names(plot(PCAmix(small.set_axis(index)), label=False, highlight=wanted)) == [expected]
+
+
+def test_names_shrink_before_they_go_missing(mfa):
+    ax = plot(mfa, choice="levels", ax=plt.subplots(2, 2)[1][0, 0])
+    assert names(ax) == sorted(mfa.levels.coord.index)
+
+
+def test_colours_are_matched_by_text(small):
+    ax = plot(
+        MFAmix(small, [1, 2, 2]), choice="groups", col_groups=pd.Series({2: "red", 1: "blue"})
+    )
+    assert to_hex(ax.collections[-1].get_facecolor()[0]) == "#ff0000"
+
+
 def test_plots_are_repeatable_and_pickle(res):
     first, second = drawn(plot(res)), drawn(pickle.loads(pickle.dumps(plot(res))))
     assert [t.get_position() for t in first.texts] == [t.get_position() for t in second.texts]
@@ -169,7 +195,7 @@ def test_rare_categories_share_one_key(res):
     assert legend(plot(res, coloring_ind=[f"c{row % 40}" for row in range(542)]))[-1] == "25 others"
 
 
-@pytest.mark.parametrize("colours", ["red", ["red", "blue"] * 271])
+@pytest.mark.parametrize("colours", ["red", ["red", "blue"] * 271, np.tile([1.0, 0, 0], (542, 1))])
 def test_col_ind_alone(res, colours):
     ax = plot(res, col_ind=colours)
     assert to_hex(ax.collections[1].get_facecolor()[0]) == "#ff0000"
@@ -268,6 +294,9 @@ def test_graph_draws_every_map_that_applies(housing):
         ({"coloring_ind": "houses"}, "Pass the column itself"),
         ({"col_ind": "reddish"}, "matplotlib colour"),
         ({"posleg": "up"}, "'bottomright'"),
+        ({"ax": [1, 2]}, "one Axes"),
+        ({"highlight": [True]}, "names 'True'"),
+        ({"xlim": (0, np.inf)}, "a pair"),
         ({"xlim": 3}, "a pair"),
         ({"lim_cos2_plot": 50}, "from 0 to 1"),
         ({"lim_contrib_plot": 100}, "Nothing is left"),

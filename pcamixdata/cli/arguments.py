@@ -19,7 +19,7 @@ class Parser(ArgumentParser):
 class AddColumns(Action):
     def __call__(self, _: Any, given: Namespace, values: Any, option: Any = None) -> None:
         names = [name for value in values for name in _columns(value)]
-        setattr(given, self.dest, [*getattr(given, self.dest), *names])
+        setattr(given, self.dest, list(dict.fromkeys([*getattr(given, self.dest), *names])))
 
 
 def _columns(text: str) -> list[str]:

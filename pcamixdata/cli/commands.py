@@ -45,6 +45,8 @@ def run_fit(given: Namespace) -> None:
     facts = {"file": given.file.name, **table.attrs["read"]}
     if given.weight:
         facts["row weights"] = f"column {given.weight!r}"
+    for group, names in given.group:
+        facts[f"MFAmix group {group}"] = quoted(names, 50)
     if given.drop:
         facts["left out"] = quoted(given.drop, 50)
     written = write_results(
@@ -60,7 +62,7 @@ def run_fit(given: Namespace) -> None:
     )
     print(_what_was_read(facts, result), summary(result), sep="\n\n")
     if clusters is not None:
-        print(f"\nClusters:\n\n{clusters.profile.round(2).T.to_string(max_rows=120)}")
+        print(f"\nClusters:\n\n{clusters._shown_profile().to_string(max_rows=120)}")
     print(f"\nWrote {len(written)} files. Open {given.out / 'report.html'}")
 
 
@@ -82,7 +84,11 @@ def _check_options(given: Namespace) -> None:
         require_extra("xlsxwriter", "excel")
     if given.rotate == 1:
         raise InputError("--rotate needs at least 2 axes.")
-    needs_rows = [name for name in ("supplementary", "color", "clusters") if getattr(given, name)]
+    if given.weight in [*given.drop, *given.supplementary, *chain(*dict(given.group).values())]:
+        raise InputError(f"The options give {given.weight!r} two roles. A weight has no other.")
+    needs_rows = [
+        name for name in ("supplementary", "color", "clusters", "workbook") if getattr(given, name)
+    ]
     if given.chunksize and needs_rows:
         raise InputError(f"--{needs_rows[0]} needs all the rows at once. Leave out --chunksize.")
     counts = Counter(name for name, _ in given.group)
@@ -112,7 +118,8 @@ def _analyse(given: Namespace, data: TableLike, supplementary: pd.DataFrame) -> 
         if extra:
             groups = {group: names for group, names in given.group if group not in groups}
             grouped = set(chain(*groups.values()))
-            groups |= {name: [name] for name in supplementary.columns if name not in grouped}
+            for name in supplementary.columns.difference(list(grouped), sort=False):
+                groups[f"{name} alone" if name in groups else name] = [name]
             result = supvar(result, supplementary, groups, rename_level=True)
     else:
         result = PCAmix(data, **options)
@@ -121,15 +128,15 @@ def _analyse(given: Namespace, data: TableLike, supplementary: pd.DataFrame) -> 
     return PCArot(result, given.rotate) if given.rotate else result
 
 
-def _scores(given: Namespace, model: Result, unknown: Any, **more: Any) -> Iterator[pd.DataFrame]:
+def _scores(given: Namespace, model: Result, unknown: Any) -> Iterator[pd.DataFrame]:
     coding = model.fit.coding
-    chunks = _read(given, numeric=coding.numeric, categorical=list(coding.levels), **more)
+    chunks = _read(given, numeric=coding.numeric, categorical=list(coding.levels), drop=True)
     return (predict(model, chunk, unknown=unknown) for chunk in with_progress(chunks, "Scoring"))
 
 
 def _streamed_scores(given: Namespace, result: Result) -> Iterable[pd.DataFrame]:
     # Levels of rows with no weight are unknown to the fit, which is no cause for a warning.
-    for scores in _scores(given, result, "ignore", drop=given.drop):
+    for scores in _scores(given, result, "ignore"):
         yield scores.set_axis(result.sqload.columns, axis=1)
 
 

@@ -5,6 +5,7 @@ import re
 import signal
 import sys
 import warnings
+from functools import cache
 from io import TextIOWrapper
 
 from pcamixdata.cli.arguments import build_parser
@@ -29,7 +30,7 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: _say("warning", message)
+            warnings.showwarning = lambda message, *_: _warn_once(str(message))
             arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as head, has seen enough
@@ -45,6 +46,11 @@ def main(argv: list[str] | None = None) -> int:
         _say("error", "Interrupted.")
         return 130
     return 0
+
+
+@cache  # a warning comes again with each plot or chunk
+def _warn_once(message: str) -> None:
+    _say("warning", message)
 
 
 def _say(kind: str, message: object) -> None:

@@ -63,6 +63,11 @@ class Coding:
     def variables(self) -> list[str]:
         return [*self.numeric, *self.levels]
 
+    @property
+    def level_owners(self) -> list[str]:
+        """The variable of each level."""
+        return [name for name, levels in self.levels.items() for _ in levels]
+
     @cached_property
     def widths(self) -> Integers:
         """The number of columns of each variable."""

@@ -138,8 +138,9 @@ def read_weights(
     valid = np.isfinite(weights) & (weights >= 0 if zero_allowed else weights > 0)
     if not valid.all():
         at, bound = int(valid.argmin()), "zero or more" if zero_allowed else "above zero"
+        owner = ("row " if isinstance(labels, pd.Index) else "") + quoted(labels[at : at + 1])
         raise InputError(
-            f"{argument} gives {'row ' * zero_allowed}{quoted(labels[at : at + 1])} the weight {weights[at]:g}. "
+            f"{argument} gives {owner} the weight {weights[at]:g}. "
             f"Weights must be finite and {bound}."
         )
     return weights

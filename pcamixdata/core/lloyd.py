@@ -64,7 +64,8 @@ def _spread_out(
         cumulative = chances.cumsum()
         if not cumulative[-1]:
             raise InputError(
-                f"k={k} is more than the {len(centres)} distinct rows on these axes. Lower k."
+                f"{k} clusters are more than the {len(centres)} distinct rows on these axes. "
+                "Ask for fewer."
             )
         draws = random.random(TRIALS if len(centres) else 1) * cumulative[-1]
         trials = points[cumulative.searchsorted(draws, "right")]

@@ -9,13 +9,12 @@ from pcamixdata.core.columns import Table
 
 
 def take_rows(table: Table, rows: Integers) -> Table:
-    """Return some rows, without their weights."""
     return replace(
         table,
         index=table.index.take(rows),
         numbers=table.numbers.take(rows, axis=1),
         factors={name: replace(f, codes=f.codes.take(rows)) for name, f in table.factors.items()},
-        weights=None,
+        weights=None if table.weights is None else table.weights[rows],
     )
 
 

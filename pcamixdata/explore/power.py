@@ -10,11 +10,12 @@ from pcamixdata.core.arrays import Floats
 from pcamixdata.core.coding import check_finite
 from pcamixdata.core.columns import Table, kind_of, read_columns
 from pcamixdata.core.frames import Kind, TableLike, as_frame
-from pcamixdata.errors import InputError
+from pcamixdata.errors import InputError, is_pair
 from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import Slots, slot
 
 BOUNDS = (-1.0, 3.0)
+SMALLEST_LOG = np.log(1e10)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,7 +38,8 @@ class YeoJohnson(Slots):
     def transform(self, new: TableLike) -> pd.DataFrame:
         """Transform other rows with the same λ."""
         frame = as_frame(new)
-        return _transformed(frame, _numbers(frame, self._lambdas.index.tolist()), self._lambdas)
+        table = _numbers(frame, self._lambdas.index.tolist())
+        return _named_as(new, _transformed(frame, table, self._lambdas))
 
     def _sections(self) -> list[Section]:
         lambdas = self._lambdas.round(3).to_frame()
@@ -54,20 +56,26 @@ def yeojohnson(data: TableLike, bounds: tuple[float, float] = BOUNDS) -> YeoJohn
     data
         A table.
     bounds
-        The lowest and the highest λ.
+        The lowest and the highest λ. It also stops short of where a column would lose more than
+        ten of its digits: within the usual bounds, only for numbers beyond 1e10.
 
     Returns
     -------
     YeoJohnson
     """
-    if np.shape(bounds) != (2,) or not -100 <= bounds[0] <= bounds[1] <= 100:
+    if not is_pair(bounds) or not -100 <= bounds[0] <= bounds[1] <= 100:
         raise InputError(f"bounds must be (low, high), between -100 and 100; got {bounds!r}.")
     frame = as_frame(data)
     numeric = [str(name) for name, column in frame.items() if kind_of(column) is Kind.NUMERIC]
     table = _numbers(frame, numeric)
     found = [likeliest_lambda(values, bounds) for values in table.numbers]
     lambdas = pd.Series(found, numeric, float, "lambda")
-    return YeoJohnson(_transformed(frame, table, lambdas), lambdas)
+    return YeoJohnson(_named_as(data, _transformed(frame, table, lambdas)), lambdas)
+
+
+def _named_as(given: TableLike, frame: pd.DataFrame) -> pd.DataFrame:
+    """Give back column names that were not text."""
+    return frame.set_axis(given.columns, axis=1) if isinstance(given, pd.DataFrame) else frame
 
 
 def _numbers(frame: pd.DataFrame, names: list[str]) -> Table:
@@ -116,7 +124,10 @@ def likeliest_lambda(values: Floats, bounds: tuple[float, float] = BOUNDS) -> fl
         return np.log((transformed * unit).var()) - 2 * power * (mean_log - shift)
 
     unit = 1 / max(np.abs(above).max(initial=0), np.abs(below).max(initial=0), 1e-300)
-    return minimize(deviance, bounds)
+    # Further out, (1 + x)^λ would vanish beside the 1 that it is subtracted from.
+    lowest = -SMALLEST_LOG / shift if shift > 0 else -np.inf
+    highest = 2 - SMALLEST_LOG / shift if shift < 0 else np.inf
+    return float(np.clip(np.clip(minimize(deviance, bounds), lowest, highest), *bounds))
 
 
 @np.errstate(all="ignore")

@@ -44,8 +44,10 @@ def linfit(x: TableLike, y: TableLike, *, yeojohnson: bool = False) -> Line:
     r = float(np.clip(unit_x @ unit_y, -1, 1))
     slope, errors = r * length_y / length_x, unit_y - r * unit_x
     unexplained = float(errors @ errors)
-    is_exact = unexplained < 1e-26  # the residuals are rounding noise, and cannot be tested
-    spread = np.nan if is_exact else unit_x @ _direction(errors**2)[0]
+    # Where residuals, or the differences between their sizes, are rounding noise, no test applies.
+    noise = 1e-14 * (np.abs(up).max() + abs(slope) * np.abs(across).max()) / length_y
+    is_exact = np.abs(errors).max() < noise
+    spread = 0.0 if np.ptp(np.abs(errors)) < noise else unit_x @ _direction(errors**2)[0]
     return Line(
         data=data,
         slope=slope,
@@ -55,7 +57,7 @@ def linfit(x: TableLike, y: TableLike, *, yeojohnson: bool = False) -> Line:
         residuals=pd.Series(errors * length_y, data.index, name="residual"),
         p_f=float(betainc((n - 2) / 2, 0.5, min(unexplained, 1))),
         p_shapiro=np.nan if is_exact else _shapiro(errors),
-        p_breusch_pagan=float(chdtrc(1, n * spread**2)),
+        p_breusch_pagan=np.nan if is_exact else float(chdtrc(1, n * spread**2)),
         lambda_=power,
     )
 

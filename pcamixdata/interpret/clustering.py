@@ -8,7 +8,7 @@ from pcamixdata.core.lloyd import Partition, partition
 from pcamixdata.core.projection import project
 from pcamixdata.core.sides import smaller_side
 from pcamixdata.errors import check_count
-from pcamixdata.interpret.dimensions import axes_to_reach
+from pcamixdata.interpret.dimensions import ENOUGH, axes_to_reach
 from pcamixdata.results.analysis import Fit, Result, check_result
 from pcamixdata.results.clusters import Clusters
 from pcamixdata.results.labels import SPACED, axis_labels
@@ -37,10 +37,10 @@ def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Cl
     """
     fit = check_result(res).fit
     table, eigenvalues = fit.rows(), fit.principal.eigenvalues
-    k = check_count("k, which cannot pass the number of distinct rows,", k, 1, len(table))
+    k = check_count("The number of clusters, at most that of distinct rows,", k, 1, len(table))
     if ndim is None:
         variances = np.concatenate([fit.solution.variances, eigenvalues[res.ndim :]])
-        ndim = min(max(axes_to_reach(variances, 85), 2), len(eigenvalues))
+        ndim = min(max(axes_to_reach(variances, ENOUGH), 2), len(eigenvalues))
     ndim = check_count("ndim", ndim, 1, len(eigenvalues))
     scores = project(table, fit.coding, _directions(fit, ndim))
     weights = np.ones(len(table)) if table.weights is None else table.weights

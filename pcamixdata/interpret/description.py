@@ -49,8 +49,7 @@ def dimdesc(
         raise InputError(f"proba must be a p-value from 0 to 1; got {proba!r}.")
     tables = []
     for axis in dict.fromkeys(chosen):
-        families = [family for family in (fit.active, fit.supplementary) if family is not None]
-        table = pd.concat([_tests(family, axis) for family in families])
+        table = pd.concat([_tests(family, axis) for family in fit.families])
         # Strength settles the order where p-values are too small to tell apart.
         order = np.lexsort((-table.pop("strength"), table["p_value"]))
         tables.append(table.iloc[order].loc[lambda rows: ~(rows["p_value"] > proba)])
@@ -70,11 +69,10 @@ def _tests(loadings: Loadings, axis: int) -> pd.DataFrame:
     p_variables = np.where(free > 0, betainc(free.clip(1) / 2, used / 2, 1 - explained), 1)
     correlations = column[count:] * np.sqrt(reciprocal(1 - coding.frequencies))
     v_tests = correlations * np.sqrt(n - 1)
-    owners = [name for name, levels in coding.levels.items() for _ in levels]
     names = [level for levels in coding.levels.values() for level in levels]
     columns = {
         "dim": axis,
-        "variable": [*coding.variables, *owners],
+        "variable": [*coding.variables, *coding.level_owners],
         "level": pd.Series([None] * len(explained) + [*names], dtype=object),
         "statistic": ["r"] * count + ["eta2"] * len(coding.levels) + ["v_test"] * len(names),
         "value": np.concatenate([column[:count], explained[count:], v_tests]),

@@ -13,15 +13,14 @@ from pcamixdata.core.sides import smaller_side
 from pcamixdata.errors import InputError, check_choice, check_count
 from pcamixdata.results.analysis import Fit, Result, check_result
 
+ENOUGH = 85  # percent of the inertia
 # Each rule's usual threshold, and the range of those that it takes.
 RULES = {
-    "cumulative": (85, 1, 100),
+    "cumulative": (ENOUGH, 1, 100),
     "proportion": (2, 0, 100),
     "kaiser": (1, 0, np.inf),
-    "elbow": (0, 0, 0),
     "parallel": (95, 1, 100),
 }
-MOST_REPEATED_ROWS = 2_000_000
 MARGIN = 1 + 1e-10  # a value that passes a threshold by rounding alone does not pass
 
 
@@ -43,7 +42,8 @@ def select_ndim(
         each; "kaiser", the eigenvalues above 1, or above their mean if variables are weighted;
         "elbow", those before the point of the scree that lies furthest under its chord;
         "parallel", the first ones above the 95th percentile of fits to the table with each variable
-        shuffled (200 fits, or as few as 20 for a large table).
+        shuffled (200 fits, or as few as 20 for a large table). Each row keeps its weight, and
+        counts as one observation, whatever that is.
     threshold
         Replaces the rule's 85, 2, 1 or 95.
     seed
@@ -55,19 +55,21 @@ def select_ndim(
         It is 0 when no axis passes.
     """
     fit = check_result(res).fit
-    check_choice("rule", rule, RULES)
+    check_choice("rule", rule, [*RULES, "elbow"])
     values = fit.principal.eigenvalues
+    if rule == "elbow":
+        if threshold is not None:
+            raise InputError(f"For the elbow rule, threshold must be None; got {threshold!r}.")
+        return max(int(np.argmax(np.linspace(values[0], values[-1], len(values)) - values)), 1)
     usual, above, most = RULES[rule]
     if threshold is None:
         is_weighted = (fit.principal.weights != 1).any()
         threshold = values.mean() if rule == "kaiser" and is_weighted else usual
     elif not (isinstance(threshold, Real) and above < threshold <= most):
-        wanted = "None" if rule == "elbow" else f"above {above} and at most {most}, like {usual}"
+        wanted = f"above {above} and at most {most}, like {usual}"
         raise InputError(f"For the {rule} rule, threshold must be {wanted}; got {threshold!r}.")
     if rule == "cumulative":
         return axes_to_reach(values, threshold)
-    if rule == "elbow":
-        return max(int(np.argmax(np.linspace(values[0], values[-1], len(values)) - values)), 1)
     if rule == "parallel":
         noise = _shuffled_eigenvalues(fit, check_count("seed", seed, least=0))
         passes = values > MARGIN * np.percentile(noise, threshold, axis=0)
@@ -82,9 +84,9 @@ def axes_to_reach(variances: Floats, percent: float) -> int:
 
 def _shuffled_eigenvalues(fit: Fit, seed: int) -> Floats:
     table, coding, random = fit.rows(), fit.coding, np.random.default_rng(seed)
-    tally, rank = coding.tally, len(fit.principal.eigenvalues)
-    if table.weights is not None and tally.whole_weights and tally.weight <= MOST_REPEATED_ROWS:
-        table = take_rows(table, np.repeat(np.arange(len(table)), table.weights.astype(int)))
+    rank = len(fit.principal.eigenvalues)
+    if table.weights is not None:
+        table = take_rows(table, np.flatnonzero(table.weights))
     draws = np.clip(50_000_000 // (len(table) * coding.n_columns), 20, 200)
     eigenvalues = np.zeros((draws, rank))
     for row in eigenvalues:

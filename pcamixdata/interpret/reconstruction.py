@@ -33,6 +33,8 @@ def reconstruct(res: Result, scores: TableLike = None) -> pd.DataFrame:
     """
     fit = check_result(res).fit
     coding, solution, count = fit.coding, fit.solution, fit.coding.n_numeric
+    if isinstance(scores, pd.Series) and all(str(key)[:3] == "dim" for key in scores.index):
+        scores = scores.to_frame().T  # one row
     frame = as_frame(res.scores if scores is None else scores)
     axes, values = _axes_of(frame, fit), _read_scores(frame)
     # Y = g + s Z, and Z is close to U A'.

@@ -28,14 +28,18 @@ EXPORTED = [
 ]
 
 
-def write_csv(table: pd.DataFrame | Iterable[pd.DataFrame], path: str | PathLike[str]) -> None:
+def write_csv(
+    table: pd.DataFrame | pd.Series | Iterable[pd.DataFrame], path: str | PathLike[str]
+) -> None:
     """Write a table, or its chunks, as UTF-8 CSV with the row labels and numbers to 14 digits.
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe. An earlier file is
     replaced only once the new one is whole.
     """
     with replacing(path) as draft:
-        save_csv([table] if isinstance(table, pd.DataFrame) else table, draft)
+        save_csv(
+            [pd.DataFrame(table)] if isinstance(table, pd.DataFrame | pd.Series) else table, draft
+        )
 
 
 def write_results(

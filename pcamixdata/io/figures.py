@@ -24,6 +24,8 @@ def draw_figures(res: Result, clusters: Clusters | None, coloring_ind: Any) -> d
 
     if not (clusters is None or isinstance(clusters, Clusters)):
         raise InputError(f"clusters must be a result of kmeans; got {type(clusters).__name__}.")
+    if clusters is not None and not clusters.cluster.index.equals(res.fit.rows().index):
+        raise InputError("These clusters are of other rows. Run kmeans on this result.")
     figures = {"eig": draw(PCAmixResult(replace(res.fit, rotation=None)), "eig")}
     for choice in maps(res):
         by_owner = choice == "sqload" or "groups" in res

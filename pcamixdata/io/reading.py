@@ -30,7 +30,7 @@ def read_table(
     label: str | Literal[False] | None = None,
     categorical: Iterable[str] = (),
     numeric: Iterable[str] = (),
-    drop: Iterable[str] = (),
+    drop: Iterable[str] | Literal[True] = (),
     sheet: str | None = None,
     sep: str | None = None,
     decimal: str | None = None,
@@ -54,7 +54,7 @@ def read_table(
     numeric
         Columns that must hold numbers.
     drop
-        Columns to leave out.
+        Columns to leave out, or True for all that are not in `categorical` or `numeric`.
     sheet
         The name of the sheet, in a workbook that has several.
     sep, decimal, encoding
@@ -72,7 +72,7 @@ def read_table(
     >>> table.shape, table.attrs["read"]["labels"]
     ((542, 4), "column 'town'")
     """
-    choices = Choices(label, _names(categorical), _names(numeric), _names(drop))
+    choices = _choices(label, categorical, numeric, drop)
     source = _open(Path(path), choices, sheet, sep, decimal, encoding)
     frames = _read_through(source, None, list)
     return pd.concat(list(_finished(source, frames, _find_levels(frames))))
@@ -85,7 +85,7 @@ def read_chunks(
     label: str | Literal[False] | None = None,
     categorical: Iterable[str] = (),
     numeric: Iterable[str] = (),
-    drop: Iterable[str] = (),
+    drop: Iterable[str] | Literal[True] = (),
     sheet: str | None = None,
     sep: str | None = None,
     decimal: str | None = None,
@@ -109,10 +109,20 @@ def read_chunks(
         Chunks with the same dtypes. Their `attrs["read"]` is that of the whole file.
     """
     rows = check_count("rows", rows)
-    choices = Choices(label, _names(categorical), _names(numeric), _names(drop))
+    choices = _choices(label, categorical, numeric, drop)
     source = _open(Path(path), choices, sheet, sep, decimal, encoding)
     levels = _read_through(source, rows, _find_levels)
     return _finished(source, source.frames(rows), levels)
+
+
+def _choices(
+    label: str | Literal[False] | None,
+    categorical: Iterable[str],
+    numeric: Iterable[str],
+    drop: Iterable[str] | Literal[True],
+) -> Choices:
+    dropped = [] if drop is True else _names(drop)
+    return Choices(label, _names(categorical), _names(numeric), dropped, only_named=drop is True)
 
 
 def _names(given: Iterable[str]) -> list[str]:

@@ -82,7 +82,7 @@ def PCAmix(
 def _column_weights(given: ColumnWeights, names: list[str], argument: str) -> Floats:
     if given is None:
         return np.ones(len(names))
-    if isinstance(given, pd.Series) and not isinstance(given.index, pd.RangeIndex):
+    if isinstance(given, pd.Series) and not given.index.equals(pd.RangeIndex(len(given))):
         given = given.to_dict()
     if isinstance(given, Mapping):
         by_name = {str(name): weight for name, weight in given.items()}

@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from pcamixdata.errors import check_count
 from pcamixdata.plotting.frame import add_legend, decorate, key
 from pcamixdata.plotting.options import Options
-from pcamixdata.plotting.style import BLUE, FONT_SIZE, GREY, INK, PALETTE, SLATE, short
+from pcamixdata.plotting.style import BLUE, FONT_SIZE, GREY, INK, PALETTE, SLATE, short_names
 from pcamixdata.results.analysis import Result
 
 MOST_BARS = 40
@@ -43,7 +43,8 @@ def draw_scree(ax: Axes, result: Result, options: Options) -> None:
 def draw_contributions(ax: Axes, result: Result, options: Options) -> None:
     """Draw each variable's contribution to the first of `axes`."""
     solution, coding = result.fit.solution, result.fit.coding
-    axis = check_count("The axis", [*np.ravel(options.axes).tolist(), None][0], 1, result.ndim) - 1
+    first = np.ravel(options.axes).tolist()[0] if np.size(options.axes) else None
+    axis = check_count("The axis", first, 1, result.ndim) - 1
     shares = 100 * solution.weights * result.fit.active.squared[:, axis] / solution.variances[axis]
     signs = np.zeros(len(shares), int)
     signs[: coding.n_numeric] = np.where(solution.loadings[: coding.n_numeric, axis] < 0, -1, 1)
@@ -60,7 +61,7 @@ def draw_contributions(ax: Axes, result: Result, options: Options) -> None:
     decorate(ax, options, title, across, "")
     height = ax.bbox.height * 72 / ax.figure.dpi
     size = min(FONT_SIZE * options.cex, 0.85 * height / len(order))
-    names = [short(coding.variables[at], 32) for at in order]
+    names = short_names((coding.variables[at] for at in order), 32)
     ax.set_yticks(places, names, parse_math=False, fontsize=size)
     keys = [key(*look, "s") for sign, look in looks.items() if sign in signs[order]]
     add_legend(ax, options, [*keys, key("equal share", INK, "", "--")], options.posleg)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
-from matplotlib.colors import is_color_like
+from matplotlib.colors import Colormap, is_color_like, to_hex
 
 from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.core.columns import Table, kind_of, read_numbers
@@ -35,7 +35,7 @@ class Colouring:
     classes: list[Class]
     title: str | None = None
     shades: Floats | None = None  # numbers for a colour bar; `classes` then holds their gaps
-    colormap: str = "viridis"
+    colormap: Any = "viridis"
 
 
 def colour_rows(table: Table, options: Options, first_colour: int) -> Colouring:
@@ -48,7 +48,7 @@ def colour_rows(table: Table, options: Options, first_colour: int) -> Colouring:
     few = values.dtype.kind in "iu" and values.nunique() <= MOST_WHOLE_CLASSES
     if few or kind_of(values) is Kind.CATEGORICAL:
         return Colouring(_classes(values, options, first_colour), title)
-    if given is not None and not (isinstance(given, str) and given in colormaps):
+    if given is not None and not (isinstance(given, Colormap) or str(given) in colormaps):
         raise InputError(f"To shade by a number, col_ind must name a colormap; got {given!r}.")
     shades = read_numbers(values)
     gaps = _remainder("missing", ~np.isfinite(shades))
@@ -59,13 +59,16 @@ def _plain_classes(table: Table, given: Any) -> list[Class]:
     """Take `col_ind` as one colour for all rows, or as one for each."""
     if is_color_like(given) or not pd.api.types.is_list_like(given):
         return [Class(None, slice(None), colours_for("col_ind", given, ["rows"], [SLATE])[0])]
+    if np.ndim(given) == 2:  # a row of red, green and blue for each individual
+        given = [to_hex(row) if is_color_like(row) else None for row in np.asarray(given)]
     codes, distinct = pd.factorize(_row_values(table, given, "col_ind"), use_na_sentinel=False)
     colours = colours_for("col_ind", distinct, distinct.tolist(), [SLATE])
     return [Class(None, np.flatnonzero(codes == at), colour) for at, colour in enumerate(colours)]
 
 
 def _row_values(table: Table, given: TableLike, argument: str) -> pd.Series:
-    if isinstance(given, str):
+    if pd.api.types.is_scalar(given):
+        given = str(given)
         if given not in table.names:
             raise InputError(
                 f"{argument} names {given!r}, which is not one of the variables "

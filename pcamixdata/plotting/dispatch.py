@@ -57,10 +57,10 @@ def plot(
         (squared loadings), "biplot", "eig" (scree plot) or "contrib"; after `MFAmix` also "groups"
         and "axes" (partial axes).
     label
-        True names every variable and level (past 80, the 30 best represented) and every row (past
+        True names every variable and level (past 80, the 30 that stand out) and every row (past
         40, those of the 30 largest contributors that fit). It may also be False, a count, or a
         list of names. In a biplot, those are about the rows; past 60 numbers and levels, it names
-        the 15 best represented of each.
+        15 of each.
     coloring_ind
         A value for each row, or the name of a variable of the fit. Categories, and integers with
         up to 10 values, get a legend; other numbers get a colour bar.
@@ -73,6 +73,7 @@ def plot(
         Keep the points whose cos2 on the two axes add up to at least this.
     lim_contrib_plot
         Keep the points that contribute at least this percentage of the two axes' inertia.
+        Neither limit applies to "groups" or "axes".
     posleg, posleg_sup
         Where the legend goes, and a separate one for supplementary items: one of R's words, such
         as "bottomright", or of matplotlib's.
@@ -87,7 +88,7 @@ def plot(
     ax
         The matplotlib Axes to draw in. By default, a new pyplot figure.
     highlight
-        Rows to ring and name.
+        Rows to ring and name, as labels or as a boolean for each row. At most 160 are named.
     ellipses
         Draw the normal ellipse that holds 95 % of each category, or this share of it.
     partial
@@ -110,7 +111,11 @@ def plot(
             "plot takes a result of PCAmix, PCArot, MFAmix, kmeans, cormix or linfit; "
             f"got {type(x).__name__}."
         )
+    elif choice != "ind":
+        raise InputError(f"{type(x).__name__} has one plot. Leave out choice.")
     if ax is not None:
+        if not hasattr(ax, "transData"):
+            raise InputError(f"ax must be one Axes, such as grid[0, 0]; got {type(ax).__name__}.")
         _draw(ax, x, choice, options)
         return ax
     import matplotlib.pyplot as plt
@@ -129,7 +134,7 @@ def plot(
 def choices(result: Result) -> list[str]:
     """List the plots that apply to a result."""
     fit, is_grouped = result.fit, isinstance(result, MFAmixResult)
-    codings = [fit.coding, *([fit.supplement.coding] if fit.supplement else [])]
+    codings = [loadings.coding for loadings in fit.families]
     applies = {
         "ind": True,  # without rows, it is refused with its own advice
         "levels": any(coding.levels for coding in codings),
@@ -166,7 +171,9 @@ def _draw(
     elif isinstance(x, Line):
         exploratory.draw_line(ax, x, options)
     elif isinstance(x, Clusters):
-        by_cluster = replace(options, coloring_ind=x.cluster.astype("category"))
+        # With colours given, however few, no cluster is left to the grey remainder.
+        colours = {} if options.col_ind is None else options.col_ind
+        by_cluster = replace(options, coloring_ind=x.cluster.astype("category"), col_ind=colours)
         individuals.draw_clusters(Plane(ax, x.result, by_cluster))
     elif choice == "eig":
         bars.draw_scree(ax, x, options)

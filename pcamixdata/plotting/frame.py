@@ -13,7 +13,7 @@ from matplotlib.transforms import BboxTransformFrom
 
 from pcamixdata.plotting.labels import Labels
 from pcamixdata.plotting.options import LEGEND_PLACES, Options
-from pcamixdata.plotting.style import FONT_SIZE, GREY, INK, short
+from pcamixdata.plotting.style import CROWD, FONT_SIZE, GREY, INK, short, short_names
 from pcamixdata.results.analysis import Result
 from pcamixdata.results.exploration import Correlations
 
@@ -34,7 +34,7 @@ def lone_axes(figure: Figure, x: object, choice: str) -> Axes:
             "sqload": variables,
             "cor": coding.n_numeric,
         }
-        crowding = min(counts.get(choice, 0), 80) / 36
+        crowding = min(counts.get(choice, 0), CROWD) / 36
     figure.set_size_inches(np.multiply((7.0, 6.4), np.clip(crowding, 1, 4) ** 0.5))
     figure.set_layout_engine("constrained", h_pad=0.1, w_pad=0.1)
     return figure.add_subplot()
@@ -54,7 +54,7 @@ def decorate(ax: Axes, options: Options, title: str, across: str, up: str) -> No
 
 
 def key(name: object, colour: str, marker: str = "o", line: Any = "none") -> Key:
-    return short(name), Line2D([], [], color=colour, marker=marker, linestyle=line, markersize=5.5)
+    return str(name), Line2D([], [], color=colour, marker=marker, linestyle=line, markersize=5.5)
 
 
 def add_legend(
@@ -63,11 +63,11 @@ def add_legend(
     """By default it goes under the plot, if the figure's layout makes room, or else inside."""
     if not keys or not options.leg:
         return
-    size = FONT_SIZE * options.cex_leg
+    names, size = short_names(name for name, _ in keys), FONT_SIZE * options.cex_leg
     where: dict[str, Any]
     if place is None and isinstance(ax.figure.figure.get_layout_engine(), ConstrainedLayoutEngine):
         room = ax.get_position(original=True).width * ax.figure.bbox.width * 72 / ax.figure.dpi
-        widths = [(0.52 * len(name) + 3) * size for name, _ in keys]
+        widths = [(0.52 * len(name) + 3) * size for name in names]
         where = {
             "loc": "upper center",
             "bbox_to_anchor": (0.5, 0),
@@ -92,7 +92,7 @@ def add_legend(
         columnspacing=1.2,
         **where,
     )
-    for text, (name, _) in zip(legend.get_texts(), keys, strict=True):
+    for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=name, parse_math=False)
     if title:
         legend.set_title(short(title))
@@ -101,7 +101,7 @@ def add_legend(
 
 def _emptiest_corner(ax: Axes) -> str:
     """matplotlib's "best" would move when the labels do, and the labels must know where it is."""
-    labels = next((item for item in ax.collections[::-1] if isinstance(item, Labels)), None)
+    labels = Labels.of(ax)
     if labels is None:
         return "best"
     points = np.concatenate([marks.xy[:: len(marks.xy) // 5000 + 1] for marks in labels.marks])

@@ -14,6 +14,7 @@ from pcamixdata.plotting.labels import Marks
 from pcamixdata.plotting.plane import Plane
 from pcamixdata.plotting.style import (
     BLUE,
+    CROWD,
     FONT_SIZE,
     INK,
     LEADER,
@@ -22,11 +23,10 @@ from pcamixdata.plotting.style import (
     colours_for,
     dots,
     marker_for,
+    short_names,
 )
 from pcamixdata.results.grouped import MFAmixResult
 
-# Past this many items, only the best represented are named, and only those get an arrow.
-CROWD = 80
 BLUES = [BLUE, "#56b4e9", "#003a5c"]
 LEVEL = "mean of a level"
 SUPPLEMENTARY = "supplementary"
@@ -113,6 +113,8 @@ def _name(plane: Plane, items: pd.DataFrame, scale: float = 1.0) -> pd.DataFrame
     if crowded and plane.options.label is True:
         note = f"{len(chosen)} of {len(items):,} named"
         plane.ax.set_title(note, loc="right", fontsize=FONT_SIZE, color=LEADER)
-    for name, end, colour in zip(chosen.index, _ends(chosen), chosen["colour"], strict=True):
+    for name, end, colour in zip(
+        short_names(chosen.index), _ends(chosen), chosen["colour"], strict=True
+    ):
         plane.labels.add(name, end * scale, colour, required=True)
     return chosen

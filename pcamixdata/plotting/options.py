@@ -1,5 +1,6 @@
 """The arguments of `plot`, and the checks that do not need a figure."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats, Integers
-from pcamixdata.errors import InputError, check_choice, check_count, quoted
+from pcamixdata.errors import InputError, check_choice, check_count, is_pair, quoted
 
 Names: TypeAlias = str | Iterable[Any]
 Limits: TypeAlias = tuple[float, float] | None
@@ -67,8 +68,12 @@ class Options:
         for name in ("posleg", "posleg_sup"):
             if (place := getattr(self, name)) is not None:
                 check_choice(name, place, [*LEGEND_PLACES, "best", *LEGEND_PLACES.values()])
+        if not isinstance(self.coloring_var, bool | np.bool_ | None):
+            check_choice(
+                "coloring_var, if not a flag,", self.coloring_var, ("type", "groups", "not")
+            )
         for name in ("xlim", "ylim"):
-            if (limits := getattr(self, name)) is not None and np.shape(limits) != (2,):
+            if (limits := getattr(self, name)) is not None and not is_pair(limits):
                 raise InputError(f"{name} must be a pair, such as (-3, 3); got {limits!r}.")
 
     def plane(self, ndim: int) -> list[int]:
@@ -109,15 +114,27 @@ def find(argument: str, wanted: Any, names: pd.Index) -> Integers:
     """Return the positions of the names that an argument lists."""
     if wanted is None:
         return np.empty(0, int)
-    wanted = list(wanted) if pd.api.types.is_list_like(wanted) else [wanted]
-    names = names.to_flat_index()
-    if names.inferred_type == "string":  # a file's row numbers are text
-        wanted = [str(name) for name in wanted]
-    positions = np.flatnonzero(names.isin(wanted))
+    is_one = isinstance(wanted, tuple) and len(wanted) == names.nlevels > 1
+    wanted = list(wanted) if pd.api.types.is_list_like(wanted) and not is_one else [wanted]
+    if len(wanted) == len(names) and pd.api.types.infer_dtype(wanted) == "boolean":
+        return np.flatnonzero(wanted)
+    # Names match by their text, so a file's row "7" is 7, and "2020-01-31" is a date.
+    keys: list[Any] = [name_text(name) for name in wanted]
+    if names.dtype.kind in "iu":
+        keys = [int(key) if re.fullmatch(r"-?\d{1,18}", key) else key for key in keys]
+    elif names.inferred_type != "string":
+        names = pd.Index([name_text(name) for name in names])
+    positions = np.flatnonzero(names.isin(keys))
     found = set(names[positions])
-    if absent := [name for name in wanted if name not in found]:
+    if absent := [key for key in keys if key not in found]:
         raise InputError(
             f"{argument} names {quoted(absent)}, which this plot does not have. "
             f"It has names such as {quoted(names[:5].tolist())}."
         )
     return positions
+
+
+def name_text(name: object) -> str:
+    if isinstance(name, tuple):
+        return ", ".join(map(name_text, name))
+    return str(name).removesuffix(" 00:00:00") if isinstance(name, pd.Timestamp) else str(name)

@@ -70,7 +70,8 @@ class Plane:
         titles = [f"Dim {axis + 1} ({percentages[axis]:.2f} %)" for axis in self.axes]
         if len(titles) == 1:
             ax.set_yticks([])
-        decorate(ax, options, title, *[*titles, ""][:2])
+            titles.append("")
+        decorate(ax, options, title, *titles)
         if options.posleg_sup is None:
             self.keys += self.supplementary_keys
         else:

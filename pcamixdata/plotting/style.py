@@ -1,12 +1,16 @@
 """Colours, markers and sizes."""
 
-from collections.abc import Mapping, Sequence
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 from matplotlib.colors import is_color_like, to_hex, to_rgb
 
+from pcamixdata.core.columns import level_text
 from pcamixdata.errors import InputError, quoted
+from pcamixdata.plotting.options import name_text
 
 # Okabe and Ito's colours for colour-blind readers, and two of Tol's. Blue is kept apart.
 PALETTE = ["#d55e00", "#009e73", "#332288", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#222222"]
@@ -20,6 +24,9 @@ FAINT = "#dddddd"
 MARKERS = "o^svP<>p"
 SUPPLEMENTARY_MARKER = "D"
 FONT_SIZE = 9
+CONTROL = re.compile(r"[\x00-\x1f]")
+# Past this many variables or levels, only some are named, and only those get an arrow.
+CROWD = 80
 # Past this many points, a vector file holds them as one image.
 MOST_VECTOR_POINTS = 3000
 
@@ -29,14 +36,20 @@ def colours_for(argument: str, given: Any, names: Sequence[Any], usual: list[str
     cycled = [usual[number % len(usual)] for number in range(len(names))]
     if given is None:
         return cycled
+    if isinstance(given, pd.Series) and not given.index.equals(pd.RangeIndex(len(given))):
+        given = given.to_dict()
     if isinstance(given, Mapping):
-        given = [given.get(name, colour) for name, colour in zip(names, cycled, strict=True)]
+        by_text = {level_text(name): colour for name, colour in given.items()}
+        texts = [level_text(name) for name in names]
+        if by_text and by_text.keys().isdisjoint(texts):
+            raise InputError(f"{argument} names {quoted(given)}; choose from {quoted(names)}.")
+        given = [by_text.get(text, colour) for text, colour in zip(texts, cycled, strict=True)]
     elif is_color_like(given) or not pd.api.types.is_list_like(given):
         given = [given] * len(names)
     colours = list(given)[: len(names)]
     if len(colours) < len(names) or not all(map(is_color_like, colours)):
         raise InputError(
-            f"{argument} needs one matplotlib colour, or one for each of {quoted(names)}; "
+            f"{argument} needs a matplotlib colour such as 'red', or {len(names)} of them; "
             f"got {quoted(colours)}."
         )
     return [to_hex(colour) for colour in colours]
@@ -66,5 +79,14 @@ def dots(count: int, cex: float) -> dict[str, Any]:
 
 
 def short(name: object, most: int = 48) -> str:
-    text = str(name)
+    """Write a name on one line, without its middle if it is long."""
+    text = CONTROL.sub(" ", name_text(name))
     return text if len(text) <= most else f"{text[: most - 17]}…{text[-16:]}"
+
+
+def short_names(names: Iterable[object], most: int = 48) -> list[str]:
+    """Shorten names no further than keeps them apart."""
+    whole = [short(name, sys.maxsize) for name in names]
+    while len({short(name, most) for name in whole}) < len(set(whole)):
+        most += 8
+    return [short(name, most) for name in whole]

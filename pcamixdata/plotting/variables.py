@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pcamixdata.errors import InputError, check_choice
+from pcamixdata.errors import InputError
 from pcamixdata.plotting.items import SUPPLEMENTARY, draw_arrows, draw_points
 from pcamixdata.plotting.plane import Plane
 from pcamixdata.results.families import Loadings, Points
-from pcamixdata.results.grouped import MFAmixResult
+from pcamixdata.results.grouped import MFAmixResult, group_of
 
 
 def draw_levels(plane: Plane) -> None:
@@ -25,7 +25,7 @@ def draw_correlations(plane: Plane) -> None:
 
 def draw_squared_loadings(plane: Plane) -> None:
     parts = []
-    for loadings in _loadings(plane):
+    for loadings in plane.result.fit.families:
         table = loadings.sqload()
         items = _items(plane, table, _owners(plane, loadings, table.index), loadings)
         if loadings is plane.result.fit.active:
@@ -38,7 +38,7 @@ def draw_squared_loadings(plane: Plane) -> None:
 
 def draw_groups(plane: Plane) -> None:
     result = grouped(plane)
-    tables = zip([result.groups.contrib, result.group_sup], _loadings(plane), strict=False)
+    tables = zip([result.groups.contrib, result.group_sup], plane.result.fit.families, strict=False)
     parts = [_items(plane, table, table.index, of) for table, of in tables if table is not None]
     draw_points(plane, pd.concat(parts), with_keys=False)
     plane.ax.update_datalim([(1, 1)])
@@ -51,7 +51,9 @@ def draw_partial_axes(plane: Plane) -> None:
     families = [result.partial_axes, result.partial_axes_sup or {}]
     parts = [
         _items(plane, table.head(count), group, loadings)
-        for tables, count, loadings in zip(families, counts, _loadings(plane), strict=False)
+        for tables, count, loadings in zip(
+            families, counts, plane.result.fit.families, strict=False
+        )
         for group, table in tables.items()
     ]
     plane.circle()
@@ -67,16 +69,13 @@ def grouped(plane: Plane) -> MFAmixResult:
 
 def number_items(plane: Plane) -> pd.DataFrame:
     families = [plane.result.quanti, plane.result.quanti_sup]
-    names = [loadings.coding.numeric for loadings in _loadings(plane)]
+    names = [loadings.coding.numeric for loadings in plane.result.fit.families]
     return _family_items(plane, families, names)
 
 
 def level_items(plane: Plane) -> pd.DataFrame:
     families = [plane.result.levels, plane.result.levels_sup]
-    names = [
-        [name for name, levels in loadings.coding.levels.items() for _ in levels]
-        for loadings in _loadings(plane)
-    ]
+    names = [loadings.coding.level_owners for loadings in plane.result.fit.families]
     return _family_items(plane, families, names)
 
 
@@ -84,18 +83,15 @@ def _family_items(
     plane: Plane, families: Sequence[Points | None], variables: list[list[str]]
 ) -> pd.DataFrame:
     parts = []
-    for family, names, loadings in zip(families, variables, _loadings(plane), strict=False):
+    for family, names, loadings in zip(
+        families, variables, plane.result.fit.families, strict=False
+    ):
         if family is not None:
             items = _items(plane, family.coord, _owners(plane, loadings, names), loadings)
             # Both well represented and far out: a rare level may be only one of the two.
             items["size"] *= np.sqrt(plane.xy(family.cos2).sum(axis=1))
             parts.append(items[plane.passes(family)])
     return pd.concat(parts)
-
-
-def _loadings(plane: Plane) -> list[Loadings]:
-    fit = plane.result.fit
-    return [fit.active] if fit.supplementary is None else [fit.active, fit.supplementary]
 
 
 def _items(plane: Plane, table: pd.DataFrame, owners: object, of: Loadings) -> pd.DataFrame:
@@ -109,15 +105,10 @@ def _items(plane: Plane, table: pd.DataFrame, owners: object, of: Loadings) -> p
 def _owners(plane: Plane, loadings: Loadings, variables: Sequence[str] | pd.Index) -> list[str]:
     """Name the group or the type of each variable, as `coloring_var` asks."""
     rule, is_active = plane.options.coloring_var, loadings is plane.result.fit.active
-    if isinstance(rule, str):
-        check_choice("coloring_var", rule, ("type", "groups", "not"))
-    elif isinstance(plane.result, MFAmixResult) and (rule or plane.options.col_groups is not None):
-        rule = "groups"
-    if rule == "groups":
-        result = grouped(plane)
-        groups = result.listvar_group if is_active else result.listvar_group_sup or {}
-        group_of = {name: group for group, names in groups.items() for name in names}
-        return [group_of[name] for name in variables]
+    is_unspecific = not isinstance(rule, str) and (rule or plane.options.col_groups is not None)
+    if rule == "groups" or (is_unspecific and isinstance(plane.result, MFAmixResult)):
+        owners = group_of(grouped(plane), loadings)
+        return [owners[name] for name in variables]
     if not rule or rule == "not" or not is_active:
         return ["" if is_active else SUPPLEMENTARY] * len(variables)
     return ["categorical" if name in loadings.coding.levels else "numeric" for name in variables]

@@ -92,6 +92,10 @@ class Fit:
             loadings = loadings[:, : self.solution.ndim] @ self.rotation.matrix
         return Loadings(self.supplement.coding, loadings, self.supplement.rename_level, COMPACT)
 
+    @property
+    def families(self) -> list[Loadings]:
+        return [self.active] if self.supplementary is None else [self.active, self.supplementary]
+
     def rows(self) -> Table:
         if self.table is None:
             raise InputError(

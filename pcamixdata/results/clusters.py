@@ -62,7 +62,10 @@ class Clusters(Slots):
         sizes = pd.DataFrame({size: np.bincount(labels, table.weights, k)})
         return pd.concat([sizes, profile], axis=1).set_axis(self.centers.index)
 
+    def _shown_profile(self) -> pd.DataFrame:
+        return self.profile.map(lambda cell: f"{cell:.5g}" if isinstance(cell, float) else cell).T
+
     def _sections(self) -> list[Section]:
         k, ndim = self.centers.shape
         heading = f"kmeans: {k} clusters on {ndim} axes; within-cluster inertia {self.inertia:.6g}"
-        return [heading, self.profile.round(2).T, self._directory(self.keys())]
+        return [heading, self._shown_profile(), self._directory(self.keys())]

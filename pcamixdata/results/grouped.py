@@ -137,6 +137,14 @@ class MFAmixResult(Result):
         return self.fit.supplement.separate if self.fit.supplement else {}
 
 
+def group_of(result: Result, family: Loadings) -> dict[str, str]:
+    """Map each active, or each supplementary, variable to its group, if the result has groups."""
+    if not isinstance(result, MFAmixResult):
+        return {}
+    groups = result.listvar_group if family is result.fit.active else result.listvar_group_sup or {}
+    return {name: group for group, names in groups.items() for name in names}
+
+
 def _group_links(loadings: Loadings, separate: dict[str, Solution], style: str) -> pd.DataFrame:
     sums = [
         loadings.squared[loadings.coding.positions(own.coding.names)].sum(axis=0) / own.variances[0]

@@ -33,7 +33,7 @@ def as_image(ax: Axes) -> Image:
 
 def _pointing(ax: Axes) -> dict[str, Any] | None:
     """List each point's name and coordinates, and say how those map to shares of the image."""
-    labels = next((item for item in ax.collections if isinstance(item, Labels)), None)
+    labels = Labels.of(ax)
     if labels is None:
         return None
     points: list[tuple[Any, ...]] = []

@@ -9,12 +9,12 @@ import pandas as pd
 
 from pcamixdata.core.coding import Coding
 from pcamixdata.interpret.description import dimdesc
-from pcamixdata.interpret.dimensions import select_ndim
+from pcamixdata.interpret.dimensions import ENOUGH, select_ndim
 from pcamixdata.io.atomic import replacing
 from pcamixdata.io.figures import DESCRIBED_AXES, draw_figures
 from pcamixdata.results.analysis import Result, check_result
 from pcamixdata.results.clusters import Clusters
-from pcamixdata.results.grouped import MFAmixResult
+from pcamixdata.results.grouped import group_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,6 +81,7 @@ def render_report(
         coding=res.fit.coding,
         variables=_variables(res),
         images={name: as_image(ax) for name, ax in figures.items()},
+        enough=ENOUGH,
         enough_axes=select_ndim(res),
         axes=[_axis(res, axis) for axis in range(1, min(res.ndim, DESCRIBED_AXES) + 1)],
         clusters=clusters,
@@ -99,23 +100,14 @@ def _cell(value: Any, digits: int | None = None) -> str:
 
 
 def _variables(res: Result) -> pd.DataFrame:
-    fit, groups = res.fit, {}
-    if isinstance(res, MFAmixResult):
-        groups = res.listvar_group | (res.listvar_group_sup or {})
-    group_of = {name: f", in {group}" for group, names in groups.items() for name in names}
-    codings = {"": fit.coding} | (
-        {", supplementary": fit.supplement.coding} if fit.supplement else {}
-    )
-    rows = [
-        (
-            name,
-            ("categorical" if name in coding.levels else "numeric") + role + group_of.get(name, ""),
-            coding.gaps.get(name, 0),
-            _describe(coding, name),
-        )
-        for role, coding in codings.items()
-        for name in coding.names
-    ]
+    rows = []
+    for family in res.fit.families:
+        coding, groups = family.coding, group_of(res, family)
+        for name in coding.names:
+            role = "categorical" if name in coding.levels else "numeric"
+            role += "" if family is res.fit.active else ", supplementary"
+            role += f", in {groups[name]}" if groups else ""
+            rows.append((name, role, coding.gaps.get(name, 0), _describe(coding, name)))
     return pd.DataFrame(rows, columns=["", "Taken as", "Gaps", "Values"]).set_index("")
 
 

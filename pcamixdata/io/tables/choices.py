@@ -17,6 +17,7 @@ class Choices:
     categorical: list[str]
     numeric: list[str]
     drop: list[str]
+    only_named: bool = False  # every column that is not named is dropped
 
     @property
     def named(self) -> list[str]:
@@ -31,6 +32,8 @@ class Choices:
         if twice := _repeated(self.named):
             raise InputError(f"The options give {quoted(twice)} two roles. Choose one.")
         found, dropped = set(names), {"", *self.drop}
+        if self.only_named:
+            dropped |= found.difference(self.named)
         if absent := [name for name in self.named if name not in found]:
             raise InputError(
                 f"The file has no column {quoted(absent, 50)}. Its columns are "

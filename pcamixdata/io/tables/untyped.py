@@ -35,6 +35,8 @@ class UntypedTable:
         self.positions = dict(zip(names, self.layout.names, strict=True))
         self.first_cells = list(columns[min(self.layout.names)])
         self.label, self.variables = choices.select(names, self.first_cells)
+        used = {self.positions[name] for name in [*self.variables, self.label] if name is not None}
+        self.unused = [at for at in self.layout.names if at not in used]
         self.labels_fact = describe_labels(self.label, names)
         self.categorical = set(choices.categorical)
         self._plan_types({name: columns[self.positions[name]] for name in self.variables}, decimal)
@@ -110,8 +112,8 @@ class UntypedTable:
         frame = pd.DataFrame(columns, block.index, copy=False)
         if self.quick and self._may_hold_notes(frame):
             raise Irregular
-        for name in self.choices.drop:
-            self._checked(block[self.positions[name]].astype(str))
+        for at in self.unused:
+            self._checked(block[at].astype(str))
         if self.label is not None:
             labels = self._checked(block[self.positions[self.label]].astype(str))
             frame.index = pd.Index(labels.str.strip()).rename(self.label or None)
