@@ -20,6 +20,7 @@ POINTER_CELL = 4  # in points: a pointer cannot tell closer marks apart
 class Image:
     title: str
     source: str
+    is_large: bool  # it was drawn larger for its many labels, and needs the page's whole width
     pointing: dict[str, Any] | None
 
 
@@ -28,7 +29,7 @@ def as_image(ax: Axes) -> Image:
     with rc_context({"svg.hashsalt": "pcamixdata", "svg.fonttype": "path", "savefig.bbox": None}):
         figure.savefig(svg, format="svg", dpi=130, metadata={"Date": None, "Creator": None})
     source = "data:image/svg+xml;base64," + b64encode(svg.getvalue()).decode()
-    return Image(ax.get_title(), source, _pointing(ax))
+    return Image(ax.get_title(), source, figure.get_figwidth() > 8, _pointing(ax))
 
 
 def _pointing(ax: Axes) -> dict[str, Any] | None:
