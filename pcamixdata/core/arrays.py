@@ -21,10 +21,9 @@ def blocks(length: int, cells_each: int, least: int = 1) -> Iterator[slice]:
 
 
 def zero_gaps(values: Floats) -> None:
-    """Replace NaN by 0 in place. Unlike a mask, this does not branch on each cell."""
-    negative_part = np.fmin(values, 0.0)
-    np.fmax(values, 0.0, out=values)
-    values += negative_part
+    """Replace NaN by 0 in place, by clearing its bits. Unlike a mask, this never branches."""
+    bits = values.view(np.int64)
+    bits *= values == values
 
 
 def reciprocal(values: Floats) -> Floats:

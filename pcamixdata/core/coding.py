@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from pcamixdata.core.arrays import Floats, Integers, blocks, reciprocal, zero_gaps
+from pcamixdata.core.arrays import CACHE_CELLS, Floats, Integers, blocks, reciprocal, zero_gaps
 from pcamixdata.core.columns import Table
 from pcamixdata.errors import InputError, quoted
 
@@ -156,58 +156,51 @@ def _tally_rows(table: Table) -> RowTally:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def _describe_numbers(table: Table) -> tuple[Floats, Floats, Integers]:
+def _describe_numbers(table: Table) -> tuple[Floats, Floats, Floats]:
     """Return each number's mean, its deviation once gaps are filled, and its count of gaps."""
-    count, shares = len(table.numeric), table.shares
-    mean, deviation, missing = np.zeros(count), np.zeros(count), np.zeros(count, int)
-    if not len(table):
-        return mean, deviation, missing
-
-    def average(values: Floats) -> Floats:
-        if shares is None:
-            return np.einsum("ij->i", values) / len(table)
-        return np.einsum("ij,j->i", values, shares)
-
-    for run in blocks(count, len(table)):
-        values = table.numbers[run].astype(float, copy=False)
-        rough, coverage = average(values), 1.0
-        if shares is None:
-            # One pass is as exact as two for a mean within a few deviations of zero.
-            variance = _norms(values) ** 2 / len(table) - rough**2
-            if ((rough**2 < 30 * variance) & (variance > 1e-200) & (variance < 1e200)).all():
-                mean[run], deviation[run] = rough, np.sqrt(variance)
-                continue
-        has_gaps = not np.isfinite(rough).all()
-        if has_gaps:
-            present = values == values
-            missing[run] = len(table) - present.sum(axis=1)
-            coverage = reciprocal(average(present.astype(float)))  # type: ignore[assignment]
-            filled = values.copy()
-            zero_gaps(filled)
-            rough = average(filled) * coverage
-        centred = values - rough[:, None]
-        if has_gaps:
-            zero_gaps(centred)
-        # A second pass removes the rounding error of the first.
-        residual = average(centred)
-        mean[run] = rough + residual * coverage
-        if shares is not None:
-            centred *= np.sqrt(shares * len(table))
-        spread = _norms(centred) / np.sqrt(len(table))
-        excess = (residual * reciprocal(spread)) ** 2 * coverage
-        deviation[run] = spread * np.sqrt(np.maximum(1 - excess, 0))
+    found = np.zeros((3, len(table.numeric)))
+    for run in blocks(len(table.numeric), len(table)):
+        values = table.numbers[run]
+        found[:, run] = mean, deviation, _ = _describe(table, values)
+        # One pass is exact for numbers of moderate size with a mean of a few deviations at most.
+        is_moderate = (deviation > 1e-100) & (deviation < 1e100)
+        if not (is_moderate & (np.abs(mean) < 6 * deviation)).all():
+            unit = np.ones(len(values))
+            if not is_moderate.all():
+                unit = np.fmax.reduce(np.abs(values, dtype=float), axis=1, initial=1e-300)
+            shift, spread, _ = _describe(table, values, mean, unit)
+            found[:2, run] = mean + shift * unit, spread * unit
+    mean, deviation, missing = found
     # The margin lets the means of two chunks be subtracted.
     check_finite(table, ~(np.abs(mean) + deviation < 1e305))
     return mean, deviation, missing
 
 
-def _norms(rows: Floats) -> Floats:
-    norms = np.sqrt(rows[:, None, :] @ rows[:, :, None]).ravel()
-    # Squares overflow or vanish at extreme scales; hypot does not, but is slow.
-    extreme = (norms < 1e-140) | (norms > 1e140)
-    if extreme.any():
-        norms[extreme] = np.hypot.reduce(rows[extreme], axis=1, initial=0.0)
-    return norms
+def _describe(
+    table: Table, values: Floats, origin: Floats | None = None, unit: Floats | None = None
+) -> tuple[Floats, Floats, Floats]:
+    """Describe (values - origin) / unit in one pass."""
+    sums, squares, missing, present = np.zeros((4, len(values)))
+    for rows in blocks(len(table), 1, least=2 * CACHE_CELLS):
+        block = values[:, rows].astype(float, copy=table.has_gaps and origin is None)
+        shares = None if table.shares is None else table.shares[rows]
+        if origin is not None and unit is not None:
+            block = block - origin[:, None]
+            if (unit != 1).any():
+                block /= unit[:, None]
+        if table.has_gaps:
+            is_gap = np.isnan(block)
+            missing += [np.count_nonzero(is_gap)] if len(block) == 1 else is_gap.sum(axis=1)
+            present += 0 if shares is None else np.einsum("ij,j->i", ~is_gap, shares)
+            zero_gaps(block)
+        weighted = block if shares is None else block * shares
+        sums += np.einsum("ij->i", weighted)
+        squares += (weighted[:, None, :] @ block[:, :, None]).ravel()
+    whole = 1.0 if table.shares is not None else max(len(table), 1)
+    if table.shares is None or not table.has_gaps:
+        present = whole - missing
+    mean = sums * reciprocal(present)
+    return mean, np.sqrt(np.maximum(squares - sums * mean, 0) / whole), missing
 
 
 def check_finite(table: Table, is_faulty: np.ndarray) -> None:

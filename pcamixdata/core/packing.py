@@ -5,7 +5,7 @@ Several small variables share one code, so that one count or look-up serves them
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, product
 from math import isqrt, prod
 from typing import Any
 
@@ -99,8 +99,9 @@ class PackedLevels:
         """Return the total weight of each packed code."""
         totals = np.zeros(self.n_codes)
         for term in _exact_terms(weights):
-            for pack in self.packs:
-                totals[pack.values] += np.bincount(pack.codes, term, pack.size)
+            for pack, rows in product(self.packs, blocks(self.n_rows, 1, least=COUNTED_ROWS)):
+                part = None if term is None else term[rows]
+                totals[pack.values] += np.bincount(pack.codes[rows], part, pack.size)
         return totals
 
     def add_sums(self, rows: slice, columns: Floats, by_code: Floats) -> None:
