@@ -66,7 +66,7 @@ def test_linfit_gives_rs_values(towns):
     figures = [line.slope, line.intercept, line.sigma, line.r2, line.p_f, line.p_breusch_pagan]
     printed = "626.09648 17693.351 3996.3582 0.23346012 6.1586738e-33 0.4236695"
     assert [f"{figure:.8g}" for figure in figures] == printed.split()
-    # scipy's normal quantiles for this test are good to fewer digits than R's.
+    # scipy's Shapiro-Wilk test agrees with R's to six digits this far out in the tail.
     assert line.p_shapiro == pytest.approx(7.7655217e-26, rel=1e-6, abs=0)
     assert [row.split()[-1] for row in repr(line).splitlines()[-3:]] == ["yes", "no", "yes"]
     assert line.n == 540
