@@ -105,7 +105,8 @@ class Labels(LineCollection):
             board.place(required, reach=14, points=everything, lines=rays)
         board.place(required, reach=80, points=marked, lines=rays)
         board.place(required, reach=80, points=marked, lines=None)
-        board.place(required, reach=250, points=marked[:0], lines=None)
+        for reach in (50, 125, 250):
+            board.place(required, reach, points=marked[:0], lines=None)
         board.place(self.optional, reach=28, points=everything, lines=rays)
         for label in labels:
             label.set_visible(label in board.boxes)
