@@ -4,6 +4,7 @@ import math
 import os
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Collection, Iterable
 from importlib.util import find_spec
 from numbers import Integral, Real
@@ -52,6 +53,10 @@ def quoted(items: Iterable[object], most: int = 12) -> str:
     shown = [repr(str(item) if isinstance(item, str) else item) for item in items]
     rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + rest
+
+
+def repeats(names: Iterable[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]
 
 
 def check_choice(argument: str, value: object, valid: Collection[str]) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from textwrap import fill
@@ -11,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from pcamixdata.core.frames import TableLike
-from pcamixdata.errors import InputError, quoted, require_extra
+from pcamixdata.errors import InputError, quoted, repeats, require_extra
 from pcamixdata.interpret.clustering import kmeans
 from pcamixdata.io.export import check_folder, check_not_input, write_csv, write_results
 from pcamixdata.io.models import load_model
@@ -91,8 +90,7 @@ def _check_options(given: Namespace) -> None:
     ]
     if given.chunksize and needs_rows:
         raise InputError(f"--{needs_rows[0]} needs all the rows at once. Leave out --chunksize.")
-    counts = Counter(name for name, _ in given.group)
-    if repeated := [name for name, count in counts.items() if count > 1]:
+    if repeated := repeats(name for name, _ in given.group):
         raise InputError(f"--group names {quoted(repeated)} twice. Give each group once.")
 
 

@@ -1,6 +1,5 @@
 """Whatever users pass as a table, as one DataFrame with text column names."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from os import PathLike
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats
-from pcamixdata.errors import InputError, quoted
+from pcamixdata.errors import InputError, quoted, repeats
 
 # A pandas, polars or Arrow table, a Series, a dict of columns, an array or a list of rows.
 TableLike: TypeAlias = Any
@@ -29,7 +28,7 @@ def as_frame(data: TableLike, first_number: int = 1) -> pd.DataFrame:
     """Convert a table. Unnamed columns become V1, V2, ..., counting from `first_number`."""
     if isinstance(data, str | PathLike):
         raise InputError(f"Expected a table, got {data!r}. Read a file with read_table() first.")
-    if hasattr(type(data), "map_partitions"):
+    if is_dask(data):
         raise InputError("This call needs a table in memory, not a Dask one. Call its compute().")
     if not isinstance(data, pd.DataFrame | pd.Series) and hasattr(data, "to_pandas"):
         data = data.to_pandas()
@@ -63,8 +62,19 @@ def _build_frame(data: TableLike, first_number: int) -> pd.DataFrame:
 
 def _check_unique(names: pd.Index) -> None:
     if not names.is_unique:
-        repeated = [name for name, count in Counter(names).items() if count > 1]
-        raise InputError(f"Column names are repeated: {quoted(repeated)}. Rename or drop them.")
+        raise InputError(
+            f"Column names are repeated: {quoted(repeats(names))}. Rename or drop them."
+        )
+
+
+def is_dask(data: object) -> bool:
+    return hasattr(type(data), "to_delayed") and hasattr(type(data), "map_partitions")
+
+
+def as_dict_if_labelled(given: Any) -> Any:
+    """A Series with labels of its own gives its values by name; anything else stays as it is."""
+    is_labelled = isinstance(given, pd.Series) and not given.index.equals(pd.RangeIndex(len(given)))
+    return given.to_dict() if is_labelled else given
 
 
 def has_row_labels(data: TableLike) -> bool:

@@ -78,7 +78,9 @@ def write_results(
     list of Path
         The files written.
     """
-    folder, tables = Path(folder), dict(_tables(check_result(res)))
+    folder = Path(folder)
+    check_folder(folder)
+    tables = dict(_tables(check_result(res)))
     figures = draw_figures(res, clusters, coloring_ind)
     tables["dimdesc"] = dimdesc(res, range(1, res.ndim + 1)).set_index("dim")
     if clusters is not None:
@@ -86,10 +88,9 @@ def write_results(
         tables |= {"cluster_centers": clusters.centers, "cluster_profile": clusters.profile}
     if workbook:
         check_workbook(tables)
-    check_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".draft-", dir=folder) as name:
-        draft = Path(name)
+    with TemporaryDirectory(prefix=".draft-", dir=folder) as scratch:
+        draft = Path(scratch)
         if scores is not None:
             save_csv(scores, draft / "ind_coord.csv")
         for name, table in tables.items():

@@ -14,7 +14,7 @@ from pcamixdata.core.alignment import align_levels
 from pcamixdata.core.checks import check_levels, check_size, check_variation
 from pcamixdata.core.coding import learn_coding
 from pcamixdata.core.columns import Table
-from pcamixdata.core.frames import Kind, Kinds, TableLike
+from pcamixdata.core.frames import Kind, Kinds, TableLike, is_dask
 from pcamixdata.core.moments import Moments, measure, merge, to_correlations
 from pcamixdata.core.sides import ColumnSide, Side, smaller_side
 from pcamixdata.errors import InputError, quoted
@@ -48,10 +48,6 @@ def gather(quanti: TableLike, quali: TableLike, reader: Reader) -> tuple[Side, T
     if reader.arrange:
         side = side.select(reader.arrange(coding.names))
     return replace(side, coding=replace(side.coding, names=coding.names)), None
-
-
-def is_dask(data: object) -> bool:
-    return hasattr(type(data), "to_delayed") and hasattr(type(data), "map_partitions")
 
 
 def is_stream(data: object) -> bool:

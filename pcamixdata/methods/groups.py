@@ -1,6 +1,5 @@
 """Groups of variables, as users state them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -9,7 +8,7 @@ import pandas as pd
 
 from pcamixdata.core.columns import level_text
 from pcamixdata.core.grouping import Groups
-from pcamixdata.errors import InputError, quoted
+from pcamixdata.errors import InputError, quoted, repeats
 
 GroupSpec: TypeAlias = Iterable[Any] | Mapping[Any, Iterable[Any]]
 
@@ -78,15 +77,14 @@ def _from_labels(labels: list[Any], columns: list[str]) -> Groups:
 
 def _from_mapping(mapping: Mapping[Any, Any], columns: list[str]) -> Groups:
     groups = {str(group): names for group, names in mapping.items()}
-    counts = Counter(name for names in groups.values() for name in names)
+    listed = [name for names in groups.values() for name in names]
+    known = set(listed)
     faults = {
         "These groups are empty: {}. Remove them.": [g for g, names in groups.items() if not names],
-        "The groups name columns that the table lacks: {}.": sorted(counts.keys() - set(columns)),
-        "These columns are listed more than once: {}. Keep each in one group.": [
-            name for name, count in counts.items() if count > 1
-        ],
+        "The groups name columns that the table lacks: {}.": sorted(known - set(columns)),
+        "These columns are listed more than once: {}. Keep each in one group.": repeats(listed),
         "These columns are in no group: {}. Add them to one, or drop them.": [
-            name for name in columns if name not in counts
+            name for name in columns if name not in known
         ],
     }
     if messages := [text.format(quoted(names)) for text, names in faults.items() if names]:

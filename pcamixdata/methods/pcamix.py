@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from pcamixdata.core.arrays import Floats
 from pcamixdata.core.decomposition import SIGN_RULES, decompose
-from pcamixdata.core.frames import TableLike, read_weights
+from pcamixdata.core.frames import TableLike, as_dict_if_labelled, read_weights
 from pcamixdata.errors import InputError, check_choice, check_count, quoted
 from pcamixdata.methods.chunks import gather
 from pcamixdata.methods.intake import Reader
@@ -82,8 +81,7 @@ def PCAmix(
 def _column_weights(given: ColumnWeights, names: list[str], argument: str) -> Floats:
     if given is None:
         return np.ones(len(names))
-    if isinstance(given, pd.Series) and not given.index.equals(pd.RangeIndex(len(given))):
-        given = given.to_dict()
+    given = as_dict_if_labelled(given)
     if isinstance(given, Mapping):
         by_name = {str(name): weight for name, weight in given.items()}
         if unknown := sorted(by_name.keys() - set(names)):

@@ -62,8 +62,8 @@ def plot(
         list of names. In a biplot, those are about the rows; past 60 numbers and levels, it names
         15 of each.
     coloring_ind
-        A value for each row, or the name of a variable of the fit. Categories, and integers with
-        up to 10 values, get a legend; other numbers get a colour bar.
+        A value for each row, or the name of a variable of the fit. Categories get a legend, and
+        numbers a colour bar. Integers with up to 10 values, if passed as values, are categories.
     col_ind
         A colour, or one for each row; with `coloring_ind`, one for each category (a list or a
         mapping), or the name of a colormap for numbers.

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.colors import is_color_like, to_hex, to_rgb
 
 from pcamixdata.core.columns import level_text
+from pcamixdata.core.frames import as_dict_if_labelled
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.plotting.options import name_text
 
@@ -36,8 +37,7 @@ def colours_for(argument: str, given: Any, names: Sequence[Any], usual: list[str
     cycled = [usual[number % len(usual)] for number in range(len(names))]
     if given is None:
         return cycled
-    if isinstance(given, pd.Series) and not given.index.equals(pd.RangeIndex(len(given))):
-        given = given.to_dict()
+    given = as_dict_if_labelled(given)
     if isinstance(given, Mapping):
         by_text = {level_text(name): colour for name, colour in given.items()}
         texts = [level_text(name) for name in names]

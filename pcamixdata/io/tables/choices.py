@@ -1,11 +1,10 @@
 """The user's choice of a file's columns: the row labels, the types, and those to leave out."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from pcamixdata.errors import InputError, quoted
+from pcamixdata.errors import InputError, quoted, repeats
 from pcamixdata.io.tables.cells import mostly_numbers, present
 
 IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|rownames|unnamed: 0|\.\.\.1)|.*[a-z]I[dD]")
@@ -29,7 +28,7 @@ class Choices:
 
         `first_cells` are the first column's, as text. A blank name marks R's row names.
         """
-        if twice := _repeated(self.named):
+        if twice := repeats(self.named):
             raise InputError(f"The options give {quoted(twice)} two roles. Choose one.")
         found, dropped = set(names), {"", *self.drop}
         if self.only_named:
@@ -39,7 +38,7 @@ class Choices:
                 f"The file has no column {quoted(absent, 50)}. Its columns are "
                 f"{quoted(filter(None, names), 50)}."
             )
-        if repeated := _repeated([name for name in names if name not in dropped]):
+        if repeated := repeats([name for name in names if name not in dropped]):
             raise InputError(
                 f"Column names are repeated: {quoted(repeated)}. Rename them, or leave them out "
                 "with the drop option."
@@ -62,10 +61,6 @@ def describe_labels(label: str | None, names: list[str]) -> str:
         return "the unnamed first column"
     unused = "" if names[0] else "; the unnamed first column is left out"
     return ("row numbers" if label is None else f"column {label!r}") + unused
-
-
-def _repeated(names: list[str]) -> list[str]:
-    return [name for name, count in Counter(names).items() if count > 1]
 
 
 def _are_labels(name: str, cells: list[str]) -> bool:
