@@ -5,25 +5,93 @@ import os
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from enum import Enum
 from importlib.util import find_spec
 from numbers import Integral, Real
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, TypeAlias
 
 PACKAGE_FOLDER = str(Path(__file__).parent) + os.sep
+MOST_CAUSES = 20  # a message with more is no longer read; `faults` still has them all
+
+
+@dataclass(frozen=True)
+class Option:
+    """A remedy that is to set an option, which Python and the command spell differently."""
+
+    advice: str  # a sentence, with {} where the option stands
+    name: str
+    value: object = None
+
+    def __str__(self) -> str:
+        value = "" if self.value is None else repr(self.value).replace("'", '"')
+        return self.advice.format(f"{self.name}={value}")
+
+
+class Action(Enum):
+    """A remedy that is done to columns. The values are Python's words; the command has its own."""
+
+    DROP = "Drop such columns, or let prepare(table) do it."
+    LABEL = (
+        "Make it the index with set_index, or let prepare(table) leave it out. "
+        "If these really are its levels, give it the category dtype."
+    )
+    CONVERT = (
+        "Make it numeric or drop it, or let prepare(table) do so. "
+        "If these really are its levels, give it the category dtype."
+    )
+
+    def __str__(self) -> str:
+        return self.value
+
+
+# A plain sentence serves where Python and the command would say the same.
+Remedy: TypeAlias = Option | Action | str
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One thing that is wrong, what to do about it, and the columns that it concerns."""
+
+    cause: str
+    remedy: Remedy = ""
+    columns: tuple[str, ...] = ()
 
 
 class InputError(ValueError):
-    """A table, file or argument cannot be used. The message gives the cause and the remedy."""
+    """A table, file or argument cannot be used. The message gives the cause and the remedy.
+
+    Its `faults` lists everything that is wrong, each with a `cause`, a `remedy` and `columns`.
+    """
+
+    def __init__(self, *faults: Fault | str) -> None:
+        super().__init__(*faults)
+        self.faults = [Fault(fault) if isinstance(fault, str) else fault for fault in faults]
+
+    def worded(self, word: Callable[[Remedy], str]) -> str:
+        """Write the message, with each remedy once, after the causes that share it."""
+        causes: dict[Remedy, list[str]] = {}
+        for fault in self.faults:
+            causes.setdefault(fault.remedy, []).append(fault.cause)
+        sentences = []
+        for remedy, own in causes.items():
+            rest = len(own) - MOST_CAUSES
+            more = f"{rest:,} more columns are like these." if rest > 0 else ""
+            sentences += [*own[:MOST_CAUSES], more, word(remedy)]
+        return " ".join(filter(None, sentences))
+
+    def __str__(self) -> str:
+        return self.worded(str)
 
 
 class ConstantColumnsError(InputError):
-    """The `InputError` for variables that do not vary. Its `columns` lists them."""
+    """The `InputError` of a table with variables that do not vary. Its `columns` lists them."""
 
-    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, *faults: Fault | str, columns: Iterable[str] = ()) -> None:
+        super().__init__(*faults)
         self.columns = list(columns)
 
 
@@ -32,7 +100,7 @@ class UnknownLevelWarning(UserWarning):
 
 
 class ConvergenceWarning(UserWarning):
-    """A rotation stopped at `itermax` before it had settled."""
+    """An iteration reached its limit of steps before it had converged."""
 
 
 class MissingExtraError(ImportError):

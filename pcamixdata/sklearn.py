@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats
-from pcamixdata.core.frames import TableLike, as_frame
 from pcamixdata.core.projection import project
 from pcamixdata.errors import ConstantColumnsError, InputError, check_count, quoted, require_extra
 from pcamixdata.interpret.reconstruction import reconstruct
@@ -16,6 +15,7 @@ from pcamixdata.methods.pcarot import PCArot
 from pcamixdata.methods.prediction import predict
 from pcamixdata.results.analysis import Result
 from pcamixdata.results.labels import axis_labels
+from pcamixdata.tables.frames import TableLike, as_frame
 
 require_extra("sklearn", "sklearn")
 

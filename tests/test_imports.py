@@ -43,6 +43,7 @@ def test_imports_run_one_way():
     layers = [
         "errors",
         "core",
+        "tables",
         "results",
         "plotting",
         "methods",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from pcamixdata.cli.commands import run_fit, run_predict
-from pcamixdata.io.datasets import gironde_path
+from pcamixdata.files.datasets import gironde_path
 from pcamixdata.methods.prediction import UNKNOWN_RULES
 
 

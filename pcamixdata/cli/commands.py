@@ -9,21 +9,21 @@ from typing import Any
 
 import pandas as pd
 
-from pcamixdata.core.frames import TableLike
+from pcamixdata.clustering.kmeans import kmeans
 from pcamixdata.errors import InputError, quoted, repeats, require_extra
-from pcamixdata.interpret.clustering import kmeans
-from pcamixdata.io.export import check_folder, check_not_input, write_csv, write_results
-from pcamixdata.io.models import load_model
-from pcamixdata.io.reading import read_chunks, read_table
-from pcamixdata.io.spreadsheets import csv_text
-from pcamixdata.methods.chunks import with_progress
+from pcamixdata.files.models import load_model
+from pcamixdata.files.reading import read_chunks, read_table
+from pcamixdata.files.spreadsheets import csv_text
 from pcamixdata.methods.mfamix import MFAmix
 from pcamixdata.methods.pcamix import PCAmix
 from pcamixdata.methods.pcarot import PCArot
 from pcamixdata.methods.prediction import predict
 from pcamixdata.methods.supplementary import supvar
+from pcamixdata.report.export import check_folder, check_not_input, write_csv, write_results
 from pcamixdata.results.analysis import Result
 from pcamixdata.results.summaries import summary
+from pcamixdata.tables.chunks import with_progress
+from pcamixdata.tables.frames import TableLike
 
 
 def run_fit(given: Namespace) -> None:
@@ -143,7 +143,7 @@ def _what_was_read(facts: dict[str, str], result: Result) -> str:
         return quoted(names, 60) or "none"
 
     fit = result.fit
-    gaps = fit.coding.gaps | (fit.supplement.coding.gaps if fit.supplement else {})
+    gaps = fit.coding.missing | (fit.supplement.coding.missing if fit.supplement else {})
     lines = facts | {
         "rows": f"{fit.coding.tally.rows:,}",
         "numeric": listed(fit.coding.numeric),

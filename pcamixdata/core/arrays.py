@@ -20,7 +20,7 @@ def blocks(length: int, cells_each: int, least: int = 1) -> Iterator[slice]:
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
-def zero_gaps(values: Floats) -> None:
+def zero_missing(values: Floats) -> None:
     """Replace NaN by 0 in place, by clearing its bits. Unlike a mask, this never branches."""
     bits = values.view(np.int64)
     bits *= values == values

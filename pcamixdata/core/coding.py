@@ -7,9 +7,9 @@ from itertools import compress
 
 import numpy as np
 
-from pcamixdata.core.arrays import CACHE_CELLS, Floats, Integers, blocks, reciprocal, zero_gaps
-from pcamixdata.core.columns import Table
+from pcamixdata.core.arrays import CACHE_CELLS, Floats, Integers, blocks, reciprocal, zero_missing
 from pcamixdata.errors import InputError, quoted
+from pcamixdata.tables.columns import Table
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Coding:
     levels: dict[str, list[str]]
     centre: Floats  # g: each number's mean, each level's frequency
     scale: Floats  # s: each number's deviation, the root of each level's frequency
-    gaps: dict[str, int]  # missing cells, for the variables that have any
+    missing: dict[str, int]  # missing cells, for the variables that have any
     tally: RowTally
 
     @property
@@ -104,7 +104,7 @@ class Coding:
             levels={name: self.levels[name] for name in names if name in self.levels},
             centre=self.centre[columns],
             scale=self.scale[columns],
-            gaps={name: self.gaps[name] for name in names if name in self.gaps},
+            missing={name: self.missing[name] for name in names if name in self.missing},
         )
 
     def per_column(self, by_variable: Floats) -> Floats:
@@ -182,22 +182,22 @@ def _describe(
     """Describe (values - origin) / unit in one pass."""
     sums, squares, missing, present = np.zeros((4, len(values)))
     for rows in blocks(len(table), 1, least=2 * CACHE_CELLS):
-        block = values[:, rows].astype(float, copy=table.has_gaps and origin is None)
+        block = values[:, rows].astype(float, copy=table.has_missing and origin is None)
         shares = None if table.shares is None else table.shares[rows]
         if origin is not None and unit is not None:
             block = block - origin[:, None]
             if (unit != 1).any():
                 block /= unit[:, None]
-        if table.has_gaps:
+        if table.has_missing:
             is_gap = np.isnan(block)
             missing += [np.count_nonzero(is_gap)] if len(block) == 1 else is_gap.sum(axis=1)
             present += 0 if shares is None else np.einsum("ij,j->i", ~is_gap, shares)
-            zero_gaps(block)
+            zero_missing(block)
         weighted = block if shares is None else block * shares
         sums += np.einsum("ij->i", weighted)
         squares += (weighted[:, None, :] @ block[:, :, None]).ravel()
     whole = 1.0 if table.shares is not None else max(len(table), 1)
-    if table.shares is None or not table.has_gaps:
+    if table.shares is None or not table.has_missing:
         present = whole - missing
     mean = sums * reciprocal(present)
     return mean, np.sqrt(np.maximum(squares - sums * mean, 0) / whole), missing
@@ -219,6 +219,6 @@ def standardize_numbers(
     """Return a block of Z', with a row for each numeric variable and 0 in the gaps."""
     block = np.subtract(table.numbers[variables, rows], coding.centre[variables, None], out=out)
     block *= coding.inverse_scale[variables, None]
-    if table.has_gaps:
-        zero_gaps(block)
+    if table.has_missing:
+        zero_missing(block)
     return block

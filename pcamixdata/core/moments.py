@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pcamixdata.core.arrays import LONG_RUN, Floats, blocks, reciprocal
-from pcamixdata.core.checks import check_size
 from pcamixdata.core.coding import Coding, RowTally, standardize_numbers
-from pcamixdata.core.columns import Table
 from pcamixdata.core.eigen import SMALL_MATRIX
+from pcamixdata.tables.checks import check_size
+from pcamixdata.tables.columns import Table
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Gram:
 
 def measure(table: Table, coding: Coding, mergeable: bool = False) -> Moments:
     """Take the moments of a table in one pass over cache-sized blocks of rows."""
-    gapped = [name for name in coding.gaps if mergeable and name not in coding.levels]
+    gapped = [name for name in coding.missing if mergeable and name not in coding.levels]
     gapped_rows = coding.positions(gapped) if gapped else []
     first_number = 1 + len(gapped)
     dense = first_number + coding.n_numeric
@@ -109,7 +109,7 @@ def to_correlations(moments: Moments) -> tuple[Coding, Floats]:
 def merge(first: Moments, second: Moments) -> Moments:
     """Combine the moments of two sets of rows. A variable may be all missing in one of them."""
     coding = _pooled_coding(first, second)
-    gapped = [name for name in coding.gaps if name not in coding.levels]
+    gapped = [name for name in coding.missing if name not in coding.levels]
     products = _restated(first, coding, gapped)
     products += _restated(second, coding, gapped)
     frequencies = products[0, 1 + len(gapped) + coding.n_numeric :]
@@ -137,7 +137,7 @@ def _pooled_coding(first: Moments, second: Moments) -> Coding:
     excess = excess_a + excess_b + weight_b * distance
     centre = start + excess * reciprocal(weight_a + weight_b)
     scale = np.max([scale_a, scale_b, np.abs(distance)], axis=0)
-    counts = {name: a.gaps.get(name, 0) + b.gaps.get(name, 0) for name in [*numeric, *levels]}
+    counts = {name: a.missing.get(name, 0) + b.missing.get(name, 0) for name in [*numeric, *levels]}
     gaps = {name: count for name, count in counts.items() if count}
     return Coding(a.names, numeric, levels, centre, scale, gaps, tally)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pcamixdata.core.arrays import LONG_RUN, Floats, blocks
 from pcamixdata.core.coding import Coding, standardize_numbers
-from pcamixdata.core.columns import Table
+from pcamixdata.tables.columns import Table
 
 
 class Numbers:
@@ -19,7 +19,7 @@ class Numbers:
     def __init__(self, table: Table, coding: Coding, may_defer: bool = True) -> None:
         self.table, self.coding = table, coding
         count = coding.n_numeric
-        self.deferred = may_defer and coding.is_well_scaled and not table.has_gaps
+        self.deferred = may_defer and coding.is_well_scaled and not table.has_missing
         self.offset = coding.centre[:count] if self.deferred else np.zeros(count)
         self.factor = coding.inverse_scale[:count] if self.deferred else np.ones(count)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pcamixdata.core.arrays import Integers
-from pcamixdata.core.columns import Table
+from pcamixdata.tables.columns import Table
 
 
 def take_rows(table: Table, rows: Integers) -> Table:
@@ -20,13 +20,13 @@ def take_rows(table: Table, rows: Integers) -> Table:
 
 def complete_rows(table: Table) -> Table:
     complete = np.ones(len(table), bool)
-    for values in table.numbers if table.has_gaps else []:
+    for values in table.numbers if table.has_missing else []:
         complete &= values == values
     for factor in table.factors.values():
         complete &= factor.codes > 0
     if complete.all():
         return table
-    return replace(take_rows(table, np.flatnonzero(complete)), has_gaps=False)
+    return replace(take_rows(table, np.flatnonzero(complete)), has_missing=False)
 
 
 def shuffle_variables(table: Table, random: np.random.Generator) -> Table:

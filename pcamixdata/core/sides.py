@@ -8,10 +8,10 @@ import numpy as np
 
 from pcamixdata.core.arrays import Floats, blocks
 from pcamixdata.core.coding import Coding
-from pcamixdata.core.columns import Table
 from pcamixdata.core.eigen import eigenpairs
 from pcamixdata.core.moments import measure, to_correlations
 from pcamixdata.core.projection import coded_columns, covariances, project
+from pcamixdata.tables.columns import Table
 
 
 @dataclass(frozen=True)

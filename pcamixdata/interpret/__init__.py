@@ -1,1 +1,1 @@
-"""From axes to conclusions: how many to keep, what they mean, clusters, reconstruction."""
+"""From axes to conclusions: how many to keep, what they mean, and how sure they are."""

@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from pcamixdata.core.alignment import align_levels
 from pcamixdata.core.arrays import Floats
 from pcamixdata.core.coding import learn_coding
 from pcamixdata.core.sampling import shuffle_variables, take_rows
 from pcamixdata.core.sides import smaller_side
 from pcamixdata.errors import InputError, check_choice, check_count
 from pcamixdata.results.analysis import Fit, Result, check_result
+from pcamixdata.tables.alignment import align_levels
 
 ENOUGH = 85  # percent of the inertia
 # Each rule's usual threshold, and the range of those that it takes.

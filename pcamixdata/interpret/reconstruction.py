@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats, Integers, blocks
-from pcamixdata.core.columns import Factor, read_columns
-from pcamixdata.core.frames import Kind, TableLike, as_frame
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.results.analysis import Fit, Result, check_result
 from pcamixdata.results.labels import axis_labels
+from pcamixdata.tables.columns import Factor, read_columns
+from pcamixdata.tables.frames import Kind, TableLike, as_frame
 
 NO_LEVEL = 1e-6  # with all axes, a gap comes back as indicators that are all below this
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from pcamixdata.core.frames import TableLike
 from pcamixdata.core.grouping import decompose_groups
 from pcamixdata.errors import check_count
-from pcamixdata.methods.chunks import gather
-from pcamixdata.methods.groups import GroupRule, GroupSpec
-from pcamixdata.methods.intake import Reader
 from pcamixdata.plotting.dispatch import plot_all
 from pcamixdata.results.analysis import Fit
 from pcamixdata.results.grouped import MFAmixResult
+from pcamixdata.tables.chunks import gather
+from pcamixdata.tables.frames import TableLike
+from pcamixdata.tables.groups import GroupRule, GroupSpec
+from pcamixdata.tables.intake import Reader
 
 
 def MFAmix(

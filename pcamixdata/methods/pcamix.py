@@ -7,12 +7,12 @@ import numpy as np
 
 from pcamixdata.core.arrays import Floats
 from pcamixdata.core.decomposition import SIGN_RULES, decompose
-from pcamixdata.core.frames import TableLike, as_dict_if_labelled, read_weights
 from pcamixdata.errors import InputError, check_choice, check_count, quoted
-from pcamixdata.methods.chunks import gather
-from pcamixdata.methods.intake import Reader
 from pcamixdata.plotting.dispatch import plot_all
 from pcamixdata.results.analysis import Fit, PCAmixResult
+from pcamixdata.tables.chunks import gather
+from pcamixdata.tables.frames import TableLike, as_dict_if_labelled, read_weights
+from pcamixdata.tables.intake import Reader
 
 ColumnWeights: TypeAlias = Iterable[float] | Mapping[Any, float] | None
 

@@ -6,16 +6,16 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from pcamixdata.core.alignment import align_levels
 from pcamixdata.core.coding import check_finite
-from pcamixdata.core.columns import read_columns
 from pcamixdata.core.decomposition import Solution
-from pcamixdata.core.frames import Kind, TableLike, is_dask, join_frames
 from pcamixdata.core.projection import project
 from pcamixdata.errors import InputError, UnknownLevelWarning, check_choice, quoted, warn
-from pcamixdata.methods.chunks import is_stream
 from pcamixdata.results.analysis import Result, check_result
 from pcamixdata.results.labels import by_axis
+from pcamixdata.tables.alignment import align_levels
+from pcamixdata.tables.chunks import is_stream
+from pcamixdata.tables.columns import read_columns
+from pcamixdata.tables.frames import Kind, TableLike, is_dask, join_frames
 
 UNKNOWN_RULES = ("warn", "ignore", "error")
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pcamixdata.core.alignment import align_levels
 from pcamixdata.core.coding import learn_coding
-from pcamixdata.core.columns import kind_of, read_columns
-from pcamixdata.core.frames import Kind, Kinds, TableLike, as_frame, join_tables
 from pcamixdata.core.grouping import Groups
 from pcamixdata.errors import InputError, quoted
-from pcamixdata.methods.groups import GroupRule, GroupSpec
-from pcamixdata.methods.intake import Reader, code_table
 from pcamixdata.results.recoded import Recoded, Standardized, indicators
 from pcamixdata.results.slots import Slots, slot
+from pcamixdata.tables.alignment import align_levels
+from pcamixdata.tables.columns import kind_of, read_columns
+from pcamixdata.tables.frames import Kind, Kinds, TableLike, as_frame, join_tables
+from pcamixdata.tables.groups import GroupRule, GroupSpec
+from pcamixdata.tables.intake import Reader, code_table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -6,15 +6,15 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from pcamixdata.core.columns import read_columns
-from pcamixdata.core.frames import TableLike, has_row_labels, join_tables, match_rows
 from pcamixdata.core.grouping import analyse_separately
 from pcamixdata.core.projection import covariances, project
 from pcamixdata.core.sides import smaller_side
-from pcamixdata.methods.groups import GroupRule, GroupSpec
-from pcamixdata.methods.intake import code_table
 from pcamixdata.results.analysis import Result, Supplement, check_result
 from pcamixdata.results.grouped import MFAmixResult
+from pcamixdata.tables.columns import read_columns
+from pcamixdata.tables.frames import TableLike, has_row_labels, join_tables, match_rows
+from pcamixdata.tables.groups import GroupRule, GroupSpec
+from pcamixdata.tables.intake import code_table
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 

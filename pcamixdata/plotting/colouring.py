@@ -9,11 +9,11 @@ from matplotlib import colormaps
 from matplotlib.colors import Colormap, is_color_like, to_hex
 
 from pcamixdata.core.arrays import Floats, Integers
-from pcamixdata.core.columns import Table, kind_of, read_numbers
-from pcamixdata.core.frames import Kind, TableLike, as_frame, has_row_labels, match_rows
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.plotting.options import Options
 from pcamixdata.plotting.style import GREY, PALETTE, SLATE, colours_for, marker_for
+from pcamixdata.tables.columns import Table, kind_of, read_numbers
+from pcamixdata.tables.frames import Kind, TableLike, as_frame, has_row_labels, match_rows
 
 MOST_CLASSES = 16  # rarer categories are grey, under one name
 MOST_WHOLE_CLASSES = 10  # integers with more values than this are shaded instead

@@ -3,10 +3,10 @@
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
+from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.errors import InputError, check_choice
 from pcamixdata.plotting.options import Limits, Names, Options
 from pcamixdata.results.analysis import Result
-from pcamixdata.results.clusters import Clusters
 from pcamixdata.results.exploration import Correlations, Line
 from pcamixdata.results.grouped import MFAmixResult
 

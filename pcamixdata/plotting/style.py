@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 from matplotlib.colors import is_color_like, to_hex, to_rgb
 
-from pcamixdata.core.columns import level_text
-from pcamixdata.core.frames import as_dict_if_labelled
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.plotting.options import name_text
+from pcamixdata.tables.columns import level_text
+from pcamixdata.tables.frames import as_dict_if_labelled
 
 # Okabe and Ito's colours for colour-blind readers, and two of Tol's. Blue is kept apart.
 PALETTE = ["#d55e00", "#009e73", "#332288", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#222222"]

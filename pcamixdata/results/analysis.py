@@ -9,7 +9,6 @@ import pandas as pd
 
 from pcamixdata.core.arrays import Floats
 from pcamixdata.core.coding import Coding
-from pcamixdata.core.columns import Table
 from pcamixdata.core.decomposition import Solution
 from pcamixdata.core.varimax import Rotation
 from pcamixdata.errors import InputError
@@ -32,6 +31,7 @@ from pcamixdata.results.labels import (
 from pcamixdata.results.printing import Section
 from pcamixdata.results.recoded import Recoded
 from pcamixdata.results.slots import Slots, slot
+from pcamixdata.tables.columns import Table
 
 EIG_COLUMNS = pd.Index(["Eigenvalue", "Proportion", "Cumulative"])
 
@@ -231,7 +231,9 @@ class Result(Slots):
     def filled(self) -> pd.Series:
         """How many missing cells were filled in, by variable."""
         coding = self.fit.coding
-        return pd.Series([coding.gaps.get(name, 0) for name in coding.variables], coding.variables)
+        return pd.Series(
+            [coding.missing.get(name, 0) for name in coding.variables], coding.variables
+        )
 
     @slot
     def quanti_sup(self) -> Points | None:
@@ -259,9 +261,9 @@ class Result(Slots):
             f"{coding.tally.rows:,} rows; variables: {coding.n_numeric:,} numeric, "
             f"{len(coding.levels):,} categorical",
         ]
-        if coding.gaps:
-            shown = [f"{name} {count:,}" for name, count in coding.gaps.items()][:10]
-            more = ", ..." if len(coding.gaps) > len(shown) else ""
+        if coding.missing:
+            shown = [f"{name} {count:,}" for name, count in coding.missing.items()][:10]
+            more = ", ..." if len(coding.missing) > len(shown) else ""
             lines.append(f"Missing cells filled in: {', '.join(shown)}{more}")
         return ["\n".join(lines), self.eig.head(self.ndim).round(4)]
 

@@ -8,11 +8,11 @@ import pandas as pd
 
 from pcamixdata.core.arrays import Floats, reciprocal
 from pcamixdata.core.coding import Coding
-from pcamixdata.core.columns import Table
 from pcamixdata.core.decomposition import Solution
 from pcamixdata.core.projection import project, squared_distances
 from pcamixdata.results.labels import by_axis, level_labels
 from pcamixdata.results.slots import Slots, slot
+from pcamixdata.tables.columns import Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.coding import Coding
-from pcamixdata.core.columns import Table
 from pcamixdata.core.projection import coded_columns
 from pcamixdata.results.labels import column_labels, level_labels
 from pcamixdata.results.slots import Slots, slot
+from pcamixdata.tables.columns import Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

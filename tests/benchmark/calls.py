@@ -16,7 +16,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import PowerTransformer
 
 import pcamixdata as pm
-from pcamixdata.core.lloyd import RESTARTS
+from pcamixdata.clustering.lloyd import RESTARTS
 from pcamixdata.sklearn import PCAmixTransformer
 
 

@@ -1,1 +1,0 @@
-"""Before a fit: transformations, associations and a straight line."""

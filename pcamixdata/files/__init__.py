@@ -1,0 +1,1 @@
+"""Readers, writers, saved models and the bundled data."""

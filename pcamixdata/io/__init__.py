@@ -1,1 +1,0 @@
-"""Files: the bundled data, users' tables, saved models, exported results and the report."""

@@ -1,0 +1,1 @@
+"""What comes before a fit and is replayed on new rows."""

@@ -1,0 +1,37 @@
+"""The standard set of plots of an analysis, drawn without pyplot."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from pcamixdata.clustering.clusters import Clusters
+from pcamixdata.errors import InputError
+from pcamixdata.plotting.dispatch import maps, plot
+from pcamixdata.results.analysis import PCAmixResult, Result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+DESCRIBED_AXES = 3
+
+
+def draw_figures(res: Result, clusters: Clusters | None, coloring_ind: Any) -> dict[str, "Axes"]:
+    from matplotlib.figure import Figure
+
+    from pcamixdata.plotting.frame import lone_axes
+
+    def draw(x: Result | Clusters, choice: str, **options: Any) -> "Axes":
+        return plot(x, choice=choice, ax=lone_axes(Figure(), x, choice), **options)
+
+    if not (clusters is None or isinstance(clusters, Clusters)):
+        raise InputError(f"clusters must be a result of kmeans; got {type(clusters).__name__}.")
+    if clusters is not None and not clusters.cluster.index.equals(res.fit.rows().index):
+        raise InputError("These clusters are of other rows. Run kmeans on this result.")
+    figures = {"eig": draw(PCAmixResult(replace(res.fit, rotation=None)), "eig")}
+    for choice in maps(res):
+        by_owner = choice == "sqload" or "groups" in res
+        figures[choice] = draw(res, choice, coloring_ind=coloring_ind, coloring_var=by_owner)
+    for axis in range(1, min(res.ndim, DESCRIBED_AXES) + 1):
+        figures[f"contrib_{axis}"] = draw(res, "contrib", axes=axis)
+    if clusters is not None:
+        figures["clusters"] = draw(clusters, "ind")
+    return figures

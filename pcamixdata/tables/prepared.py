@@ -1,0 +1,50 @@
+"""A table with a history: what was done to it before a fit, to be done again to new rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+import pandas as pd
+
+from pcamixdata.core.table import Imputer
+from pcamixdata.tables.frames import TableLike
+
+
+class Step(Protocol):
+    """A change that was learned once. It treats each row on its own, and drops none."""
+
+    def apply(self, frame: pd.DataFrame) -> pd.DataFrame: ...
+
+
+class Change(NamedTuple):
+    """One line of the account of a preparation."""
+
+    column: str  # empty for a change to rows
+    action: str
+    cells: int
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """Everything that stands between a raw row and a fit. A saved model holds it."""
+
+    steps: tuple[Step, ...] = ()
+    imputer: Imputer | None = None  # it comes last, as a frame cannot hold fractional levels
+    changes: tuple[Change, ...] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)  # the options of read_table
+
+    def replay(self, frame: pd.DataFrame) -> pd.DataFrame:
+        for step in self.steps:
+            frame = step.apply(frame)
+        return frame
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PreparedTable:
+    """What a fit takes from the results of `prepare`, `imputeFAMD` and `yeojohnson`."""
+
+    source: TableLike
+    """The table, or its chunks, after the steps and before any imputation. It is internal."""
+    preparation: Preparation
+    """What is replayed on new rows. It is internal."""
