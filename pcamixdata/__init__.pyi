@@ -7,7 +7,7 @@ from .errors import (
     MissingExtraError,
     UnknownLevelWarning,
 )
-from .files.datasets import load_gironde
+from .files.datasets import load_decathlon, load_flower, load_gironde, load_vnf, load_wine
 from .files.models import load_model, save_model
 from .files.reading import read_chunks, read_table
 from .interpret.associations import cormix
@@ -30,6 +30,7 @@ from .methods.recoding import (
 from .methods.supplementary import supvar
 from .plotting.dispatch import plot
 from .preparation.power import YeoJohnson, yeojohnson
+from .preparation.prepare import Prepared, prepare
 from .report.export import write_csv, write_results
 from .report.page import write_report
 from .results.analysis import PCAmixResult, PCArotResult, Result
@@ -53,6 +54,7 @@ __all__ = [
     "PCAmixResult",
     "PCArot",
     "PCArotResult",
+    "Prepared",
     "Result",
     "UnknownLevelWarning",
     "YeoJohnson",
@@ -60,10 +62,15 @@ __all__ = [
     "dimdesc",
     "kmeans",
     "linfit",
+    "load_decathlon",
+    "load_flower",
     "load_gironde",
     "load_model",
+    "load_vnf",
+    "load_wine",
     "plot",
     "predict",
+    "prepare",
     "read_chunks",
     "read_table",
     "recod",
