@@ -2,11 +2,11 @@
 
 import re
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NoReturn
 
+from pcamixdata import __version__
 from pcamixdata.cli.commands import run_fit, run_predict
+from pcamixdata.files.atomic import expanded
 from pcamixdata.files.datasets import gironde_path
 from pcamixdata.methods.prediction import UNKNOWN_RULES
 
@@ -42,30 +42,37 @@ def _count(text: str) -> int:
 
 def build_parser() -> ArgumentParser:
     parser = Parser(prog="pcamixdata", description="Analyse tables of numbers and categories.")
-    parser.add_argument("--version", action="version", version=version("pcamixdata"))
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="{fit,predict,demo}")
 
     fit = commands.add_parser("fit", help="analyse a file; write tables, plots and a report")
-    fit.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx or Parquet")
-    fit.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+    fit.add_argument("file", type=expanded, metavar="FILE", help="CSV, TSV, xlsx or Parquet")
+    fit.add_argument(
+        "--out", type=expanded, required=True, metavar="DIR", help="the folder to write"
+    )
     _add_fit_options(fit)
 
     predict = commands.add_parser("predict", help="score new rows with a saved model")
-    predict.add_argument("model", type=Path, metavar="MODEL", help="a model.json")
-    predict.add_argument("file", type=Path, metavar="FILE", help="the new rows")
-    predict.add_argument("--out", type=Path, metavar="CSV", help="default: standard output")
+    predict.add_argument("model", type=expanded, metavar="MODEL", help="a model.json")
+    predict.add_argument("file", type=expanded, metavar="FILE", help="the new rows")
+    predict.add_argument("--out", type=expanded, metavar="CSV", help="default: standard output")
     predict.add_argument(
         "--unknown",
         choices=UNKNOWN_RULES,
         default="warn",
         help="what to do about levels that the fit never saw (default: warn)",
     )
+    predict.add_argument("--force", action="store_true", help="overwrite any file at --out")
     _add_reading_options(predict)
     predict.set_defaults(run=run_predict)
 
     demo = commands.add_parser("demo", help="run fit on the bundled housing table")
     demo.add_argument(
-        "--out", type=Path, default="pcamixdata-demo", metavar="DIR", help="default: %(default)s"
+        "--out",
+        type=expanded,
+        default="pcamixdata-demo",
+        metavar="DIR",
+        help="default: %(default)s",
     )
     _add_fit_options(demo)
     demo.set_defaults(file=gironde_path("housing"))
@@ -94,6 +101,7 @@ def _add_fit_options(parser: ArgumentParser) -> None:
     add("--clusters", type=_count, metavar="K", help="sort the rows into K clusters")
     add("--cluster-ndim", type=_count, metavar="N", help="axes to cluster on (default: to 85 %%)")
     add("--workbook", action="store_true", help="also write the tables to results.xlsx")
+    add("--force", action="store_true", help="overwrite files that are not ours, or were edited")
     _add_reading_options(parser)
     parser.set_defaults(run=run_fit)
 

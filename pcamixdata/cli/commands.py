@@ -1,16 +1,24 @@
-"""What `fit` and `predict` do."""
+"""What `fit` and `predict` do. Each yields the text to print."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 from textwrap import fill
 from typing import Any
 
 import pandas as pd
 
+from pcamixdata.cli.signals import cleaning_up, stopping_at_once
 from pcamixdata.clustering.kmeans import kmeans
-from pcamixdata.errors import InputError, quoted, repeats, require_extra
+from pcamixdata.errors import Fault, InputError, quoted, repeats, require_extra
+from pcamixdata.files.folders import (
+    FORCE,
+    ResultsFolder,
+    check_not_input,
+    has_header,
+    read_manifest,
+)
 from pcamixdata.files.models import load_model
 from pcamixdata.files.reading import read_chunks, read_table
 from pcamixdata.files.spreadsheets import csv_text
@@ -19,15 +27,19 @@ from pcamixdata.methods.pcamix import PCAmix
 from pcamixdata.methods.pcarot import PCArot
 from pcamixdata.methods.prediction import predict
 from pcamixdata.methods.supplementary import supvar
-from pcamixdata.report.export import check_folder, check_not_input, write_csv, write_results
+from pcamixdata.report.export import ALWAYS_WRITTEN, Output, write_csv
 from pcamixdata.results.analysis import Result
 from pcamixdata.results.summaries import summary
 from pcamixdata.tables.chunks import with_progress
 from pcamixdata.tables.frames import TableLike
 
+SCORES_HEADER = r'"[^"]*"(,"dim ?\d+(\.rot)?")+(,"cluster")?'
 
-def run_fit(given: Namespace) -> None:
+
+def run_fit(given: Namespace) -> Iterator[str]:
     _check_options(given)
+    folder = ResultsFolder(given.out, given.force, given.file)
+    folder.make_way(ALWAYS_WRITTEN)
     unfitted = [*given.supplementary, *([given.color] if given.color in given.drop else [])]
     drop = [name for name in given.drop if name != given.color]
     numeric = [given.weight] if given.weight else []
@@ -39,8 +51,6 @@ def run_fit(given: Namespace) -> None:
             f"There is no variable {quoted(absent)} among {quoted(table.columns, 50)}."
         )
     data = chain([table], chunks) if given.chunksize else table.drop(columns=unfitted)
-    result = _analyse(given, data, table[given.supplementary])
-    clusters = kmeans(result, given.clusters, given.cluster_ndim) if given.clusters else None
     facts = {"file": given.file.name, **table.attrs["read"]}
     if given.weight:
         facts["row weights"] = f"column {given.weight!r}"
@@ -48,37 +58,45 @@ def run_fit(given: Namespace) -> None:
         facts[f"MFAmix group {group}"] = quoted(names, 50)
     if given.drop:
         facts["left out"] = quoted(given.drop, 50)
-    written = write_results(
-        result,
-        given.out,
-        clusters=clusters,
-        coloring_ind=table[given.color] if given.color else None,
-        workbook=given.workbook,
-        title=f"Analysis of {given.file.name}",
-        facts=facts,
-        scores=_streamed_scores(given, result) if given.chunksize else None,
-        source=given.file,
-    )
-    print(_what_was_read(facts, result), summary(result), sep="\n\n")
+    with stopping_at_once():
+        result = _analyse(given, data, table[given.supplementary])
+        clusters = kmeans(result, given.clusters, given.cluster_ndim) if given.clusters else None
+        colours = table[given.color] if given.color else None
+        title = f"Analysis of {given.file.name}"
+        output = Output.of(result, clusters, colours, given.workbook, title, facts)
+    with cleaning_up():
+        written = output.write(folder, _streamed_scores(given, result) if given.chunksize else None)
+    yield f"{_what_was_read(facts, result)}\n\n{summary(result)}\n"
     if clusters is not None:
-        print(f"\nClusters:\n\n{clusters._shown_profile().to_string(max_rows=120)}")
-    print(f"\nWrote {len(written)} files. Open {given.out / 'report.html'}")
+        yield f"\nClusters:\n\n{clusters._shown_profile().to_string(max_rows=120)}\n"
+    yield f"\nWrote {len(written)} files. Open {given.out / 'report.html'}\n"
 
 
-def run_predict(given: Namespace) -> None:
-    model = load_model(given.model)
-    scores = _scores(given, model, given.unknown)
-    if given.out is None:
-        sys.stdout.writelines(csv_text(scores))
-    else:
+def run_predict(given: Namespace) -> Iterator[str]:
+    if given.out:
         for source in (given.file, given.model):
             check_not_input(given.out, source)
-        write_csv(scores, given.out)
+        if not given.force:
+            _check_only_scores(given.out)
+    scores = _scores(given, load_model(given.model), given.unknown)
+    if given.out is None:
+        yield from csv_text(scores)
+    else:
+        with cleaning_up():
+            write_csv(scores, given.out)
+
+
+def _check_only_scores(file: Path) -> None:
+    """Let `predict` replace its own earlier output, and nothing else."""
+    if not file.is_file() or not file.stat().st_size:
+        return
+    if file.name in read_manifest(file.parent) or not has_header(file, SCORES_HEADER):
+        cause = f"{file} exists, and is not a table of scores as predict writes it."
+        raise InputError(Fault(cause, FORCE))
 
 
 def _check_options(given: Namespace) -> None:
     """Refuse at once what would otherwise fail after a long fit."""
-    check_folder(given.out)
     if given.workbook:
         require_extra("xlsxwriter", "excel")
     if given.rotate == 1:

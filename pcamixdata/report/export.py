@@ -1,16 +1,16 @@
 """Writing an analysis to a folder, and a table to a CSV file."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
 from pcamixdata.clustering.clusters import Clusters
-from pcamixdata.errors import InputError
-from pcamixdata.files.atomic import replacing
+from pcamixdata.files.atomic import expanded, replacing
+from pcamixdata.files.folders import ResultsFolder
 from pcamixdata.files.models import save_model
 from pcamixdata.files.spreadsheets import check_workbook, save_csv, save_workbook
 from pcamixdata.interpret.description import dimdesc
@@ -19,8 +19,11 @@ from pcamixdata.report.page import render_report
 from pcamixdata.results.analysis import Result, check_result
 from pcamixdata.results.slots import Slots
 
-# It lists the files of the last run, so that the next one removes no file but its own leftovers.
-MANIFEST = ".pcamixdata"
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# If one of these is in the way, we can say so before any work is done.
+ALWAYS_WRITTEN = ["eig.csv", "sqload.csv", "dimdesc.csv", "model.json", "report.html"]
 EXPORTED = [
     *("eig", "ind", "quanti", "levels", "quali", "sqload", "coef", "T"),
     *("eig_separate", "groups", "partial_axes", "ind_partial", "inertia_ratio"),
@@ -35,6 +38,23 @@ def write_csv(
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe. An earlier file is
     replaced only once the new one is whole.
+
+    Parameters
+    ----------
+    table
+        A DataFrame, a Series, or DataFrames with the same columns.
+    path
+        The file to write.
+
+    Examples
+    --------
+    >>> from pcamixdata import load_flower, write_csv
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     write_csv(load_flower()[["V7", "V8"]], f"{folder}/sizes.csv")
+    ...     Path(folder, "sizes.csv").read_text().splitlines()[:2]
+    ['"","V7","V8"', '1,25,15']
     """
     with replacing(path) as draft:
         save_csv(
@@ -53,10 +73,12 @@ def write_results(
     facts: Mapping[str, str] | None = None,
     scores: Iterable[pd.DataFrame] | None = None,
     source: str | PathLike[str] | None = None,
+    force: bool = False,
 ) -> list[Path]:
     """Write each table as CSV, the plots as PNG, `model.json` and `report.html`.
 
-    An earlier run's files are replaced, or removed, only once all the new ones are whole.
+    An earlier run's files are replaced, or removed, only once all the new ones are whole. If that
+    would destroy a file that pcamixdata did not write, or that was changed, nothing is written.
 
     Parameters
     ----------
@@ -72,48 +94,72 @@ def write_results(
         For a result without rows, chunks of `predict`'s scores to write as `ind_coord.csv`.
     source
         The input file. If the output would replace it, nothing is written.
+    force
+        Replace files even if pcamixdata did not write them, or they were changed since.
 
     Returns
     -------
     list of Path
         The files written.
+
+    Examples
+    --------
+    >>> from pcamixdata import PCAmix, load_gironde, write_results
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     files = write_results(PCAmix(load_gironde().housing), folder)
+    >>> [file.name for file in files if file.stem == "eig"]
+    ['eig.csv', 'eig.png']
     """
-    folder = Path(folder)
-    check_folder(folder)
-    tables = dict(_tables(check_result(res)))
-    figures = draw_figures(res, clusters, coloring_ind)
-    tables["dimdesc"] = dimdesc(res, range(1, res.ndim + 1)).set_index("dim")
-    if clusters is not None:
-        tables["clusters"] = clusters.cluster.to_frame()
-        tables |= {"cluster_centers": clusters.centers, "cluster_profile": clusters.profile}
-    if workbook:
-        check_workbook(tables)
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".draft-", dir=folder) as scratch:
-        draft = Path(scratch)
-        if scores is not None:
-            save_csv(scores, draft / "ind_coord.csv")
-        for name, table in tables.items():
-            save_csv([table], draft / f"{name}.csv")
+    place = ResultsFolder(expanded(folder), force, None if source is None else expanded(source))
+    place.make_way(ALWAYS_WRITTEN)
+    return Output.of(res, clusters, coloring_ind, workbook, title, facts).write(place, scores)
+
+
+@dataclass(frozen=True)
+class Output:
+    """What a folder of results will hold. Making it computes everything and writes nothing."""
+
+    result: Result
+    tables: dict[str, pd.DataFrame]
+    figures: dict[str, "Axes"]
+    page: str
+    workbook: bool
+
+    @classmethod
+    def of(
+        cls,
+        res: Result,
+        clusters: Clusters | None,
+        coloring_ind: Any,
+        workbook: bool,
+        title: str | None,
+        facts: Mapping[str, str] | None,
+    ) -> Self:
+        tables = dict(_tables(check_result(res)))
+        figures = draw_figures(res, clusters, coloring_ind)
+        tables["dimdesc"] = dimdesc(res, range(1, res.ndim + 1)).set_index("dim")
+        if clusters is not None:
+            tables["clusters"] = clusters.cluster.to_frame()
+            tables |= {"cluster_centers": clusters.centers, "cluster_profile": clusters.profile}
         if workbook:
-            save_workbook(tables, draft / "results.xlsx")
-        for name, ax in figures.items():
-            ax.figure.figure.savefig(draft / f"{name}.png", dpi=150)
-            ax.figure.figure.set_layout_engine("none")  # the report keeps this layout
-        save_model(res, draft / "model.json")
+            check_workbook(tables)
         page = render_report(res, figures, clusters, title, facts)
-        (draft / "report.html").write_text(page, encoding="utf-8")
-        return _publish(draft, folder, source)
+        return cls(res, tables, figures, page, workbook)
 
-
-def check_folder(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"Cannot write into {folder}: it is a file. Name a folder.")
-
-
-def check_not_input(target: Path, source: str | PathLike[str] | None) -> None:
-    if source is not None and target.exists() and target.samefile(source):
-        raise InputError(f"Writing {target} would overwrite the input. Choose another place.")
+    def write(self, folder: ResultsFolder, scores: Iterable[pd.DataFrame] | None) -> list[Path]:
+        with folder.replacing() as draft:
+            if scores is not None:
+                save_csv(scores, draft / "ind_coord.csv")
+            for name, table in self.tables.items():
+                save_csv([table], draft / f"{name}.csv")
+            if self.workbook:
+                save_workbook(self.tables, draft / "results.xlsx")
+            for name, ax in self.figures.items():
+                ax.figure.figure.savefig(draft / f"{name}.png", dpi=150)
+            save_model(self.result, draft / "model.json")
+            (draft / "report.html").write_text(self.page, encoding="utf-8")
+            return [folder.path / file.name for file in sorted(draft.iterdir())]
 
 
 def _tables(res: Result) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -130,32 +176,3 @@ def _tables(res: Result) -> Iterator[tuple[str, pd.DataFrame]]:
             yield from ((f"{name}_{part}", value[part]) for part in value)
         elif isinstance(value, dict):
             yield name, pd.concat(value, names=["group"])
-
-
-def _publish(draft: Path, folder: Path, source: str | PathLike[str] | None) -> list[Path]:
-    names, manifest = sorted(file.name for file in draft.iterdir()), folder / MANIFEST
-    earlier = manifest.read_text(errors="replace").splitlines() if manifest.is_file() else []
-    leftovers = [
-        file
-        for file in folder.iterdir()
-        if file.name in earlier and file.name not in names and file.is_file()
-        if source is None or not file.samefile(source)
-    ]
-    for name in names:
-        check_not_input(folder / name, source)
-        if (folder / name).is_dir():
-            raise InputError(f"Cannot write {folder / name}: it is a folder. Move it.")
-    (draft / MANIFEST).write_text("\n".join(names))
-
-    def move_in() -> None:
-        for file in list(draft.iterdir()):
-            file.replace(folder / file.name)
-        for file in leftovers:
-            file.unlink(missing_ok=True)
-
-    try:
-        move_in()
-    except KeyboardInterrupt:
-        move_in()  # half of one run and half of another would be worse than either
-        raise
-    return [folder / name for name in names]

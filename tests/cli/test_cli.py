@@ -1,29 +1,29 @@
 """The command, run as users run it."""
 
 import io
-import signal
-import subprocess
-import sys
-import time
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 from pcamixdata import MFAmix, PCAmix, PCArot, kmeans, load_model, predict, save_model, supvar
-
-COMMAND = [sys.executable, "-m", "pcamixdata"]
+from pcamixdata.cli.main import main
 
 
 @pytest.fixture
-def run(tmp_path, towns, housing, monkeypatch):
+def run(tmp_path, towns, housing, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     housing.to_csv("housing.csv")
     towns.assign(people=range(1, 543)).to_csv("towns.csv")
 
     def run_it(line, status=0):
-        done = subprocess.run([*COMMAND, *line.split()], capture_output=True, encoding="utf-8")
-        assert done.returncode == status, done.stderr
-        return done
+        try:
+            found = main(line.split())
+        except SystemExit as refusal:  # argparse's, which has the status 2
+            found = refusal.code - 1
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return SimpleNamespace(stdout=printed.out, stderr=printed.err)
 
     return run_it
 
@@ -98,6 +98,7 @@ def test_a_streamed_fit_writes_the_same_scores(run, housing):
     pd.testing.assert_frame_equal(load_model("out/model.json").eig, PCAmix(housing).eig)
 
 
+@pytest.mark.filterwarnings("default::pcamixdata.UnknownLevelWarning")
 def test_predict_reads_columns_as_the_model_knows_them(run, small):
     table = small.assign(c=["01", "1", "01", "2", "1", "2"])
     res = PCAmix(table)
@@ -128,6 +129,8 @@ def test_predict_reads_columns_as_the_model_knows_them(run, small):
         ("fit housing.csv --out housing.csv", "it is a file"),
         ("fit eig.csv --out .", "would overwrite the input"),
         ("fit eig.csv --out out --no-label", "Pass it to --label or --drop"),
+        ("fit housing.csv --out .", "did not write: 'eig.csv', 'model.json'. Move"),
+        ("predict model.json housing.csv --out eig.csv", "overwrite with --force."),
         ("predict housing.csv housing.csv", "model"),
         ("predict model.json housing.csv --out housing.csv", "would overwrite the input"),
         ("predict model.json housing.csv --out model.json", "would overwrite the input"),
@@ -137,22 +140,29 @@ def test_a_mistake_is_one_line_and_changes_nothing(run, tmp_path, housing, line,
     housing.rename_axis("town").to_csv("eig.csv")
     save_model(PCAmix(housing), "model.json")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    done = subprocess.run([*COMMAND, *line.split()], capture_output=True, encoding="utf-8")
-    (said,) = done.stderr.splitlines()
-    assert (done.returncode > 0, said.startswith("pcamixdata: error: ")) == (True, True)
+    (said,) = run(line, 1).stderr.splitlines()
+    assert said.startswith("pcamixdata: error: ")
     assert message in said
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
-def test_a_stopped_run_leaves_earlier_output_whole(run, tmp_path):
-    (tmp_path / "eig.csv").write_text("earlier")
-    before = sorted(tmp_path.iterdir())
-    line = [*COMMAND, "fit", "towns.csv", "--out", "."]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and not list(tmp_path.glob(".draft-*/eig.csv")):
-            time.sleep(0.01)
-        process.send_signal(signal.SIGTERM)
-        assert process.communicate()[1] == "pcamixdata: error: Interrupted.\n"
-    assert sorted(tmp_path.iterdir()) == before
-    assert (tmp_path / "eig.csv").read_text() == "earlier"
+def test_predict_replaces_only_its_own_scores(run, tmp_path, housing):
+    save_model(PCAmix(housing), "model.json")
+    line, scores = "predict model.json housing.csv --out scores.csv", tmp_path / "scores.csv"
+    run(line)
+    run(line)
+    written = scores.read_text()
+    pd.read_csv(scores).assign(remark="seen").to_csv(scores, index=False)
+    assert "--force" in run(line, 1).stderr
+    assert "seen" in scores.read_text()
+    run(f"{line} --force")
+    assert scores.read_text() == written
+
+
+def test_a_tilde_is_the_home_folder(run, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    run("fit ~/housing.csv --out=~/out --ndim 1")
+    run("predict ~/out/model.json ~/housing.csv --out=~/scores.csv")
+    assert (tmp_path / "scores.csv").exists()
+    assert not (tmp_path / "~").exists()

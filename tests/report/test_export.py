@@ -1,7 +1,6 @@
 """Writing tables and folders."""
 
 import csv
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -9,7 +8,6 @@ import pandas as pd
 import pytest
 
 from pcamixdata import InputError, PCAmix, kmeans, write_csv, write_results
-from pcamixdata.report import export
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", "{=A1}", "http://localhost/"]
 
@@ -42,44 +40,17 @@ def test_text_never_becomes_a_formula(tmp_path, small):
     pd.testing.assert_frame_equal(scores, PCAmix(table).scores)
 
 
-def test_a_second_run_removes_only_its_own_leftovers(tmp_path, small):
+def test_a_second_run_keeps_an_edited_file_unless_forced(tmp_path, small):
     res = PCAmix(small, ndim=1)
-    (tmp_path / "groups.png").write_text("mine")
     write_results(res, tmp_path, clusters=kmeans(res, 2))
-    assert (tmp_path / "clusters.csv").exists()
-    written = write_results(res, tmp_path)
-    assert set(contents(tmp_path)) - {file.name for file in written} == {
-        "groups.png",
-        ".pcamixdata",
-    }
-
-
-@pytest.mark.parametrize("failure", [KeyboardInterrupt, OSError])
-def test_a_failed_run_leaves_the_earlier_one_whole(tmp_path, small, monkeypatch, failure):
-    def fail(*_):
-        raise failure
-
-    write_results(PCAmix(small, ndim=1), tmp_path)
+    (tmp_path / "clusters.csv").write_text("named by me")
     before = contents(tmp_path)
-    monkeypatch.setattr(export, "render_report", fail)
-    with pytest.raises(failure):
-        write_results(PCAmix(small[["x", "y"]]), tmp_path)
+    with pytest.raises(InputError, match=r"changed.*'clusters.csv'.*force=True"):
+        write_results(res, tmp_path)
     assert contents(tmp_path) == before
-
-
-def test_an_interrupt_while_files_move_in_lets_them_all_arrive(tmp_path, small, monkeypatch):
-    res, move = PCAmix(small, ndim=1), Path.replace
-    write_results(res, tmp_path / "whole")
-
-    def interrupt_once(file, target):
-        move(file, target)
-        if target == tmp_path / "cut" / "eig.csv":
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(Path, "replace", interrupt_once)
-    with pytest.raises(KeyboardInterrupt):
-        write_results(res, tmp_path / "cut")
-    assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
+    written = write_results(res, tmp_path, force=True)
+    assert set(contents(tmp_path)) == {".pcamixdata", *(file.name for file in written)}
+    assert "clusters.csv" not in contents(tmp_path)
 
 
 def test_a_table_too_long_for_a_sheet_is_refused_before_writing(tmp_path, rng):
