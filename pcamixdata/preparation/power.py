@@ -1,100 +1,139 @@
 """The Yeo-Johnson transformation, which makes skewed numbers more nearly normal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats
-from pcamixdata.core.coding import check_finite
-from pcamixdata.errors import InputError, is_pair
+from pcamixdata.errors import InputError, is_pair, quoted
+from pcamixdata.preparation.editing import apply_once, with_columns
+from pcamixdata.preparation.results import PreparedResult, extended, unpack
+from pcamixdata.preparation.summaries import numeric_names
 from pcamixdata.results.printing import Section
-from pcamixdata.results.slots import Slots, slot
-from pcamixdata.tables.columns import Table, kind_of, read_columns
-from pcamixdata.tables.frames import Kind, TableLike, as_frame
+from pcamixdata.results.slots import slot
+from pcamixdata.tables.chunks import is_stream
+from pcamixdata.tables.columns import read_numbers
+from pcamixdata.tables.frames import TableLike, as_frame, read_row_weights
+from pcamixdata.tables.prepared import Change
 
+# From the reciprocal to the cube: wider bounds fit outliers rather than the shape.
 BOUNDS = (-1.0, 3.0)
+# A transformed column may lose ten of its sixteen digits, and no more.
 SMALLEST_LOG = np.log(1e10)
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class YeoJohnson(Slots):
-    """The result of `yeojohnson`."""
+@dataclass(frozen=True)
+class Power:
+    """The step that transforms each column with its λ."""
 
-    _data: pd.DataFrame
-    _lambdas: pd.Series
+    lambdas: dict[str, float]
+
+    def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return apply_once(self, self._transform_all, frame)
+
+    def _transform_all(self, frame: pd.DataFrame) -> pd.DataFrame:
+        columns = {
+            name: _finite(name, transform(read_numbers(frame[name]), power))
+            for name, power in self.lambdas.items()
+            if name in frame
+        }
+        return with_columns(frame, columns)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class YeoJohnson(PreparedResult):
+    """The result of `yeojohnson`. Pass it to `PCAmix` or `MFAmix` in place of a table."""
+
+    _power: Power
+    _columns: pd.Index  # as they were given, which need not be as text
 
     @slot
     def data(self) -> pd.DataFrame:
         """The table, with its numeric columns transformed."""
-        return self._data
+        return self.source.set_axis(self._columns, axis=1)
 
     @slot
     def lambdas(self) -> pd.Series:
         """Each numeric column's λ. At 1 nothing changes, and 0 takes log(1 + x)."""
-        return self._lambdas
+        return pd.Series(self._power.lambdas, dtype=float, name="lambda")
 
     def transform(self, new: TableLike) -> pd.DataFrame:
         """Transform other rows with the same λ."""
-        frame = as_frame(new)
-        table = _numbers(frame, self._lambdas.index.tolist())
-        return _named_as(new, _transformed(frame, table, self._lambdas))
+        frame = super().transform(new)
+        if absent := [name for name in self._power.lambdas if name not in frame]:
+            raise InputError(f"The table lacks these variables: {quoted(absent, 50)}. Add them.")
+        given = {str(name): name for name in new.columns} if isinstance(new, pd.DataFrame) else {}
+        return frame.rename(columns=given)
 
     def _sections(self) -> list[Section]:
-        lambdas = self._lambdas.round(3).to_frame()
+        lambdas = self.lambdas.round(3).to_frame()
         return ["Yeo-Johnson transformation", lambdas, self._directory(self.keys())]
 
 
-def yeojohnson(data: TableLike, bounds: tuple[float, float] = BOUNDS) -> YeoJohnson:
+def yeojohnson(
+    data: TableLike, bounds: tuple[float, float] = BOUNDS, *, weight_row: TableLike = None
+) -> YeoJohnson:
     """Transform each numeric column with its maximum-likelihood λ.
 
-    Gaps stay gaps, and other columns pass through. The numbers are not standardized.
+    Missing values stay missing, and other columns pass through. The numbers are not standardized.
+    A fit on the result transforms the rows given to `predict` in the same way.
 
     Parameters
     ----------
     data
-        A table.
+        A table, or a result of `prepare`.
     bounds
         The lowest and the highest λ. It also stops short of where a column would lose more than
         ten of its digits: within the usual bounds, only for numbers beyond 1e10.
+    weight_row
+        A weight for each row, or the name of the column that holds them, which passes through.
 
     Returns
     -------
     YeoJohnson
+
+    Examples
+    --------
+    >>> from pcamixdata import load_gironde, yeojohnson
+    >>> yeojohnson(load_gironde().housing).lambdas.round(2).to_dict()
+    {'density': -0.15, 'primaryres': 3.0, 'owners': 3.0}
     """
     if not is_pair(bounds) or not -100 <= bounds[0] <= bounds[1] <= 100:
         raise InputError(f"bounds must be (low, high), between -100 and 100; got {bounds!r}.")
-    frame = as_frame(data)
-    numeric = [str(name) for name, column in frame.items() if kind_of(column) is Kind.NUMERIC]
-    table = _numbers(frame, numeric)
-    found = [likeliest_lambda(values, bounds) for values in table.numbers]
-    lambdas = pd.Series(found, numeric, float, "lambda")
-    return YeoJohnson(_named_as(data, _transformed(frame, table, lambdas)), lambdas)
+    table, earlier = unpack(data)
+    if is_stream(table):
+        raise InputError("Yeo-Johnson's λ needs the whole table in memory. Read it whole.")
+    frame = as_frame(table)
+    untouched = [weight_row] if isinstance(weight_row, str) else []
+    power, changes = learn_power(frame, untouched, read_row_weights(frame, weight_row), bounds)
+    columns = table.columns if isinstance(table, pd.DataFrame) else frame.columns
+    return YeoJohnson(power.apply(frame), extended(earlier, [power], changes), power, columns)
 
 
-def _named_as(given: TableLike, frame: pd.DataFrame) -> pd.DataFrame:
-    """Give back column names that were not text."""
-    return frame.set_axis(given.columns, axis=1) if isinstance(given, pd.DataFrame) else frame
+def learn_power(
+    frame: pd.DataFrame,
+    untouched: Collection[str],
+    weights: Floats | None,
+    bounds: tuple[float, float] = BOUNDS,
+) -> tuple[Power, list[Change]]:
+    lambdas, changes = {}, []
+    for name in numeric_names(frame):
+        if name not in untouched:
+            values = _finite(name, read_numbers(frame[name]))
+            power = lambdas[name] = likeliest_lambda(values, bounds, weights)
+            cells = int(frame[name].count())
+            changes.append(Change(name, "transformed", cells, f"Yeo-Johnson, lambda {power:.3g}"))
+    return Power(lambdas), changes
 
 
-def _numbers(frame: pd.DataFrame, names: list[str]) -> Table:
-    table = read_columns(frame, dict.fromkeys(names, Kind.NUMERIC))
-    check_finite(table, _has_infinity(table.numbers))
-    return table
-
-
-def _has_infinity(rows: Floats) -> np.ndarray:
-    return np.array([np.isinf(row).any() for row in rows], bool)
-
-
-def _transformed(frame: pd.DataFrame, table: Table, lambdas: pd.Series) -> pd.DataFrame:
-    numbers = np.empty(table.numbers.shape)
-    for row, values, power in zip(numbers, table.numbers, lambdas, strict=True):
-        row[:] = transform(values, power)
-    check_finite(table, _has_infinity(numbers))
-    changed = pd.DataFrame(numbers.T, frame.index, table.numeric, copy=False)
-    return pd.concat([changed, frame.drop(columns=table.numeric)], axis=1)[frame.columns]
+def _finite(name: str, values: Floats) -> Floats:
+    if np.isinf(values).any():
+        raise InputError(
+            f"Infinite or overflowing values in {name!r}. Replace them with NaN or rescale."
+        )
+    return values
 
 
 @np.errstate(over="ignore")
@@ -107,23 +146,37 @@ def _box_cox(logs: Floats, power: float) -> Floats:
     return np.expm1(power * logs) / power if abs(power) > 1e-100 else logs
 
 
-def likeliest_lambda(values: Floats, bounds: tuple[float, float] = BOUNDS) -> float:
-    values = values[values == values].astype(float)
-    if not len(values) or values.min() == values.max():
+def likeliest_lambda(
+    values: Floats, bounds: tuple[float, float] = BOUNDS, weights: Floats | None = None
+) -> float:
+    """Find the λ under which the transformed values are likeliest to be normal.
+
+    scipy's `yeojohnson_normmax` takes no weights.
+    """
+    counted = ~np.isnan(values) if weights is None else ~np.isnan(values) & (weights > 0)
+    # Counts and ratings have few distinct values, and each is transformed once.
+    if weights is None:
+        values, totals = np.unique(values[counted].astype(float), return_counts=True)
+    else:
+        values, positions = np.unique(values[counted].astype(float), return_inverse=True)
+        totals = np.bincount(positions, weights[counted])
+    if len(values) < 2:
         return float(np.clip(1, *bounds))
-    above, below = np.log1p(values[values >= 0]), np.log1p(-values[values < 0])
-    mean_log = (above.sum() - below.sum()) / len(values)
+    shares = totals / totals.sum()
+    below, above = np.log1p(-values[values < 0]), np.log1p(values[values >= 0])
+    mean_log = shares @ np.concatenate([-below, above])
     # Numbers of one sign are centred on the log scale, or large ones would round to a constant.
     shift = 0.0 if len(above) and len(below) else mean_log
     above -= shift
     below += shift
+    # The likelihood does not depend on the scale, which is set so that squares cannot vanish.
+    unit = 1 / max(np.abs(above).max(initial=0), np.abs(below).max(initial=0), 1e-300)
 
     def deviance(power: float) -> float:
-        transformed = np.concatenate([_box_cox(above, power), -_box_cox(below, 2 - power)])
-        # The likelihood does not depend on the scale, which is set so that squares cannot vanish.
-        return np.log((transformed * unit).var()) - 2 * power * (mean_log - shift)
+        transformed = np.concatenate([-_box_cox(below, 2 - power), _box_cox(above, power)]) * unit
+        variance = shares @ (transformed - shares @ transformed) ** 2
+        return np.log(variance) - 2 * power * (mean_log - shift)
 
-    unit = 1 / max(np.abs(above).max(initial=0), np.abs(below).max(initial=0), 1e-300)
     # Further out, (1 + x)^λ would vanish beside the 1 that it is subtracted from.
     lowest = -SMALLEST_LOG / shift if shift > 0 else -np.inf
     highest = 2 - SMALLEST_LOG / shift if shift < 0 else np.inf

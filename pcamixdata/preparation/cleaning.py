@@ -1,0 +1,257 @@
+"""Learning a table's steps from the summaries of its columns."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pcamixdata.errors import Fault, InputError, Option, quoted
+from pcamixdata.preparation import exclusions
+from pcamixdata.preparation.amounts import NumberFormat, find_format
+from pcamixdata.preparation.choices import Choices
+from pcamixdata.preparation.editing import distinct_values, with_columns
+from pcamixdata.preparation.levels import (
+    is_declared,
+    is_tick_box,
+    learn_levels,
+    learn_scale,
+    learn_tick_box,
+)
+from pcamixdata.preparation.sources import Source, edited, frames_of
+from pcamixdata.preparation.steps import (
+    LeaveOut,
+    LevelRule,
+    ReadNumbers,
+    Recode,
+    Scale,
+    Score,
+    as_numbers,
+    scale_lookup,
+)
+from pcamixdata.preparation.summaries import Summary, numeric_names, summarize
+from pcamixdata.preparation.totals import Total, find_total, is_total
+from pcamixdata.tables.checks import SIZE_LIMIT
+from pcamixdata.tables.prepared import Change, Step
+
+
+class Cleaning:
+    """The steps for one table, and the account of them. Its `source` lacks any row of totals."""
+
+    def __init__(self, source: Source, choices: Choices, decimal: str | None) -> None:
+        self.choices, self.decimal = choices, decimal
+        first = next(iter(frames_of(source)), pd.DataFrame())
+        choices.check_columns(first.columns)
+        self.dtypes: dict[str, Any] = first.dtypes.to_dict()
+        untouched = choices.untouched
+        self.names = [name for name in self.dtypes if name not in untouched]
+        self.ordinal = set(choices.ordinal_names)
+        if choices.ordinal is True:
+            ordered = {name for name in self.names if getattr(self.dtypes[name], "ordered", False)}
+            self.ordinal = ordered.difference(choices.categorical)
+        self.source = source
+        if isinstance(source, pd.DataFrame):
+            self.source = _with_text_coded(source, self.names)
+
+        self._read_columns()
+        if total := find_total(self._numbers, self.summary.numbers):
+            self.source = edited(self.source, partial(_without_total, total, self.plan.formats))
+            self._read_columns()
+            detail = f"row {quoted([total.label])} adds up the others in {quoted(total.sums, 5)}"
+            self.plan.changes.append(Change("", "left out", len(self.dtypes), detail))
+        self._judge_numbers()
+        self._judge_levels()
+
+    @property
+    def changes(self) -> list[Change]:
+        position = {name: number for number, name in enumerate(self.dtypes)}
+        return sorted(self.plan.account, key=lambda change: position.get(change.column, -1))
+
+    @property
+    def _numbers(self) -> Source:
+        return edited(self.source, partial(_with_numbers, self.plan.formats))
+
+    def _summarize(self, source: Source, names: list[str], as_values: Any = ()) -> Summary:
+        return summarize(source, names, self.choices.weight_row, set(as_values))
+
+    def _read_columns(self) -> None:
+        """Summarize every column, as numbers wherever it holds them."""
+        self.plan = Plan()
+        listed = [name for name in self.ordinal if self.choices.given_order(name)]
+        summary = self._summarize(self.source, self.names, self.choices.categorical + listed)
+        self.summary = summary
+        if self.names and summary.rows < 2:
+            raise InputError("The table needs at least two rows with a weight above zero.")
+        for name in summary.nested:
+            summary.numbers.pop(name, None)
+            summary.values.pop(name, None)
+            self.plan.leave_out(name, summary.rows, exclusions.NOT_VALUES)
+        self.plan.formats = self._find_formats()
+        self._convert()
+        for name, column in summary.numbers.items():
+            if column.infinite:
+                self.plan.formats[name] = NumberFormat(decimal=".", unit="", missing=[])
+                self.plan.changes.append(Change(name, "made missing", column.infinite, "infinite"))
+
+    def _find_formats(self) -> dict[str, NumberFormat]:
+        found = {}
+        for name, column in self.summary.values.items():
+            if name in self.choices.categorical or name in self.ordinal:
+                continue
+            if column.counts and all(isinstance(value, timedelta) for value in column.counts):
+                found[name] = ("seconds", [".", ","])
+            elif not is_declared(self.dtypes[name]) and not exclusions.why_not_levels(column):
+                if form := find_format(list(column.texts), column.cells):
+                    found[name] = form
+        # A column that can be read either way follows its file, or else the other columns.
+        votes = Counter(marks[0] for _, marks in found.values() if len(marks) == 1)
+        usual = self.decimal or max(".,", key=votes.__getitem__)
+        return {
+            name: NumberFormat(decimal=usual if usual in marks else marks[0], unit=unit, missing=[])
+            for name, (unit, marks) in sorted(found.items())
+        }
+
+    def _convert(self) -> None:
+        """Summarize the text columns that hold numbers again, as numbers, and list what is lost."""
+        formats = self.plan.formats
+        lost_names = {name: f"{name}\0lost" for name in formats}
+
+        def split(frame: pd.DataFrame) -> pd.DataFrame:
+            numbers = _with_numbers(formats, frame)
+            lost = {
+                lost_name: frame[name].where(numbers[name].isna().to_numpy()).array
+                for name, lost_name in lost_names.items()
+            }
+            return pd.concat([numbers, pd.DataFrame(lost, frame.index)], axis=1)
+
+        if not formats:
+            return
+        names = [*formats, *lost_names.values()]
+        found = self._summarize(edited(self.source, split), names, lost_names.values())
+        for name, form in formats.items():
+            del self.summary.values[name]
+            numbers = self.summary.numbers[name] = found.numbers[name]
+            lost = found.values[lost_names[name]]
+            form["missing"] = sorted(lost.texts)
+            notes = [f"in {form['unit']}"] * bool(form["unit"])
+            notes += ["with a decimal comma"] * (form["decimal"] == ",")
+            self.plan.changes.append(Change(name, "made numbers", numbers.cells, ", ".join(notes)))
+            if lost.cells:
+                detail = f"not numbers: {quoted(form['missing'] or [''], 5)}"
+                self.plan.changes.append(Change(name, "made missing", lost.cells, detail))
+
+    def _judge_numbers(self) -> None:
+        suspects = []
+        for name, column in self.summary.numbers.items():
+            if column.low == column.high == 1 and column.cells < self.summary.rows:
+                self._add_tick_box(name, Counter({"1": column.cells}))
+            elif reason := exclusions.why_not_numeric(name, column):
+                self.plan.leave_out(name, column.cells, reason)
+            elif name not in self.ordinal and exclusions.is_identifier_if_unique(name, column):
+                suspects.append(name)
+        if suspects:
+            for name, values in self._summarize(self._numbers, suspects, suspects).values.items():
+                if len(values.counts) == values.counts.total():
+                    self.plan.leave_out(name, values.cells, exclusions.IDENTIFIER)
+
+    def _judge_levels(self) -> None:
+        faults = []
+        for name in filter(self.summary.values.__contains__, self.names):
+            try:
+                if reason := self._judge_column(name):
+                    self.plan.leave_out(name, self.summary.values[name].cells, reason)
+            except InputError as error:
+                faults += error.faults
+        if faults:
+            raise InputError(*faults)
+
+    def _judge_column(self, name: str) -> str | None:
+        """Plan a categorical column's step, or return why it is left out."""
+        column, dtype = self.summary.values[name], self.dtypes[name]
+        texts = column.texts
+        if not texts:
+            return exclusions.EMPTY
+        if name in self.ordinal:
+            scale, changes = learn_scale(name, dtype, texts, self.choices)
+            self.plan.scales[name] = scale
+            scores = set(map(scale_lookup(scale["levels"]).find, texts))
+            levels = {scale["levels"][score - 1] for score in scores if score}
+        else:
+            if name in self.choices.categorical:
+                if column.is_sample:
+                    cause = f"Column {name!r} has more than {SIZE_LIMIT:,} levels."
+                    remedy = Option("Merge some, or do not name it in {}.", "categorical")
+                    raise InputError(Fault(cause, remedy, (name,)))
+            elif is_tick_box(name, texts, self.summary.rows):
+                self._add_tick_box(name, texts)
+                return None
+            elif reason := exclusions.why_not_levels(column) or exclusions.why_not_categorical(
+                name, column, is_declared(dtype)
+            ):
+                return reason
+            rule, changes = learn_levels(name, dtype, self.summary, self.choices)
+            self.plan.rules[name] = rule
+            levels = {rule["merged"].get(text, text) for text in texts}
+        self.plan.changes += changes
+        return exclusions.constant(*levels) if len(levels) == 1 else None
+
+    def _add_tick_box(self, name: str, texts: Counter[str]) -> None:
+        self.plan.rules[name], change = learn_tick_box(name, texts, self.summary.rows)
+        self.plan.changes.append(change)
+
+
+@dataclass
+class Plan:
+    """What is to be done to each column."""
+
+    left_out: dict[str, Change] = field(default_factory=dict)
+    formats: dict[str, NumberFormat] = field(default_factory=dict)
+    rules: dict[str, LevelRule] = field(default_factory=dict)
+    scales: dict[str, Scale] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
+
+    def leave_out(self, name: str, cells: int, reason: str) -> None:
+        self.left_out[name] = Change(name, "left out", cells, reason)
+
+    @property
+    def account(self) -> list[Change]:
+        """The changes. Of a column that is left out, nothing else is worth telling."""
+        told = [change for change in self.changes if change.column not in self.left_out]
+        return [*told, *self.left_out.values()]
+
+    @property
+    def steps(self) -> list[Step]:
+        steps: list[Step] = [LeaveOut(sorted(self.left_out))] if self.left_out else []
+        planned: list[tuple[Any, dict[str, Any]]] = [
+            (ReadNumbers, self.formats),
+            (Recode, self.rules),
+            (Score, self.scales),
+        ]
+        for kind, columns in planned:
+            if kept := {name: columns[name] for name in sorted(columns.keys() - self.left_out)}:
+                steps.append(kind(kept))
+        return steps
+
+
+def _with_text_coded(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Find the distinct texts of a whole table once, as that is most of the work."""
+    coded = {}
+    for name in set(names).difference(numeric_names(frame)):
+        if not is_declared(frame[name].dtype) and pd.api.types.is_string_dtype(frame[name]):
+            coded[name] = pd.Categorical.from_codes(*distinct_values(frame[name]))
+    return with_columns(frame, coded)
+
+
+def _with_numbers(formats: dict[str, NumberFormat], frame: pd.DataFrame) -> pd.DataFrame:
+    numbers = {name: as_numbers(frame[name], form)[0] for name, form in formats.items()}
+    return with_columns(frame, numbers)
+
+
+def _without_total(
+    total: Total, formats: dict[str, NumberFormat], frame: pd.DataFrame
+) -> pd.DataFrame:
+    found = is_total(_with_numbers(formats, frame), total)
+    return frame[~found] if np.any(found) else frame

@@ -1,0 +1,127 @@
+"""Which columns are not variables, and why. Each function returns the reason, or None."""
+
+import datetime
+import re
+
+import numpy as np
+import pandas as pd
+
+from pcamixdata.errors import quoted
+from pcamixdata.preparation.summaries import NumberSummary, ValueCounts
+from pcamixdata.tables.checks import SIZE_LIMIT
+from pcamixdata.tables.columns import LEVEL_TYPES
+
+EMPTY, IDENTIFIER, DATES, FREE_TEXT = "empty", "an identifier", "dates or times", "free text"
+NOT_VALUES = "neither numbers nor levels"
+
+# A column whose numbers differ by no more than this share of their size differs by rounding alone.
+ROUNDING = 64 * np.finfo(float).eps
+
+# These match a name's words, in lower case and with single spaces.
+NAMED_IDENTIFIER = re.compile(
+    r"(.* )?(id|uid|uuid|guid|identifier|identifiant)( (no|nr|num|number|code))?|id .*"
+    r"|(case|subj|subject|patient|person|resp|respondent|response|participant|record|row|serial"
+    r"|user|student|customer|household|hh|obs|seq|sample) ?(id|no|nr|num|number)"
+    r"|idno|idnum|idcode|subject|subj|patient|participant|respondent|seqn|zip ?(code)?|fips"
+)
+ROW_LABELS = re.compile(r"id|unnamed 0|row ?names?|index level 0")
+MAYBE_IDENTIFIER = re.compile(r"(.* )?(no|nr|code|key)|index|case|obs|row|record|serial|\w*id")
+NAMED_SEQUENCE = re.compile(
+    r"(.* )?(year|yr|jahr|ann[eé]e|año|age|âge|alter|edad|time|t|day|week|month|quarter|hour"
+    r"|minute|second|period|trend|rank|ranking|rang|place|position|dose|depth|size|count)s?( .*)?"
+)
+WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
+# Codes such as party_id have up to this many values, and are variables.
+MOST_CODES = 12
+# Fewer rows than this may well hold the ratings 1, 2, 3 and so on, once each.
+SHORTEST_COUNTER = 11
+# Whole numbers that never repeat, where chance would give this many ties, were handed out.
+LEAST_EXPECTED_TIES = 20
+YEARS = (1500, 2100)
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|[a-z]{3,4}|[-+]\d\d:?(\d\d)?)?"
+DATE = re.compile(
+    r"([a-z]{3,9},? )?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
+    rf"|\d{{4}}[-/](0[1-9]|1[0-2])|\d{{4}}年\d\d?月\d\d?日|\d\d?\.? [^\W\d]{{3,}}\.? \d{{4}}"
+    rf"|(\d\d?[- ]?)?{_MONTH}[- ]?(\d\d?(st|nd|rd|th)?,? )?\d\d(\d\d)?)(,?[ t]{_TIME})?|{_TIME}",
+    re.IGNORECASE,
+)
+DATE_TYPES = (datetime.date, datetime.time, pd.Period, np.datetime64)
+# The share that counts as all, which allows for a few slips and duplicates.
+NEARLY_ALL = 0.9
+# Two cells that differ are no sign of an identifier.
+LEAST_NAMES = 3
+# This many values that occur once each show an open question, beside answers such as "none".
+LEAST_OPEN_ANSWERS = 20
+SENTENCE_WORDS = 3
+
+
+def words_of(name: str) -> str:
+    """Split a name such as RespondentID or respondent_id into "respondent id"."""
+    return " ".join(WORD.findall(name)).lower()
+
+
+def constant(value: object) -> str:
+    return f"constant at {quoted([value])}"
+
+
+def why_not_numeric(name: str, column: NumberSummary) -> str | None:
+    if not column.cells:
+        return EMPTY
+    span = column.high - column.low
+    if span <= ROUNDING * abs(column.high) + 1e-300:
+        return f"constant at {column.high:.12g}"
+    if name == "Unnamed: 0":
+        return IDENTIFIER
+    if column.is_whole and column.low >= 0:
+        words = words_of(name)
+        has_many = span >= min(MOST_CODES, column.cells - 1)
+        if ROW_LABELS.fullmatch(words) or (has_many and NAMED_IDENTIFIER.fullmatch(words)):
+            return IDENTIFIER
+    return None
+
+
+def is_identifier_if_unique(name: str, column: NumberSummary) -> bool:
+    """Whether numbers are an identifier's, provided that none of them repeats."""
+    span = column.high - column.low + 1
+    if not column.is_whole or column.low < 0 or span < column.cells:
+        return False
+    words = words_of(name)
+    if NAMED_SEQUENCE.fullmatch(words) or YEARS[0] <= column.low <= column.high <= YEARS[1]:
+        return False
+    counts_rows = span == column.cells and column.low <= 1
+    if counts_rows and (column.cells >= SHORTEST_COUNTER or MAYBE_IDENTIFIER.fullmatch(words)):
+        return True
+    return column.cells**2 / (2 * span) >= LEAST_EXPECTED_TIES
+
+
+def why_not_levels(column: ValueCounts) -> str | None:
+    """Judge by the cells' types."""
+    for value in column.counts:
+        if isinstance(value, DATE_TYPES):
+            return DATES
+        if not isinstance(value, LEVEL_TYPES):
+            return NOT_VALUES
+    return None
+
+
+def why_not_categorical(name: str, column: ValueCounts, is_declared: bool) -> str | None:
+    """Judge by the cells' texts. A category dtype declares that a few dates are levels."""
+    texts = column.texts
+    if not texts:
+        return EMPTY
+    has_many = len(texts) > MOST_CODES
+    n_dates = sum(bool(DATE.fullmatch(text.strip())) for text in texts)
+    if n_dates >= NEARLY_ALL * len(texts) and (has_many or not is_declared):
+        return DATES
+    single = [text for text, count in texts.items() if count == 1]
+    are_sentences = sum(len(text.split()) for text in single) >= SENTENCE_WORDS * len(single) > 0
+    is_open = len(single) >= LEAST_OPEN_ANSWERS and (
+        2 * len(single) > texts.total() or (are_sentences and 2 * len(single) > len(texts))
+    )
+    if is_open or len(texts) >= max(LEAST_NAMES, NEARLY_ALL * texts.total()):
+        return FREE_TEXT if are_sentences else IDENTIFIER
+    if has_many and NAMED_IDENTIFIER.fullmatch(words_of(name)):
+        return IDENTIFIER
+    return f"more than {SIZE_LIMIT:,} levels" if column.is_sample else None

@@ -1,0 +1,159 @@
+"""Making any table fit to analyse, in a way that can be replayed on new rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from pcamixdata.errors import Fault, InputError, Option, check_count
+from pcamixdata.preparation.choices import Choices, MissingRule, Names, Ordinal, as_names
+from pcamixdata.preparation.cleaning import Cleaning
+from pcamixdata.preparation.power import learn_power
+from pcamixdata.preparation.results import PreparedResult, extended, unpack
+from pcamixdata.preparation.sources import Chunks, Source, edited
+from pcamixdata.results.printing import Section
+from pcamixdata.tables.chunks import is_stream
+from pcamixdata.tables.frames import TableLike, as_frame, is_dask, read_row_weights
+from pcamixdata.tables.prepared import Change, Preparation
+
+# Weights that are not a column travel under this name, which no table has.
+WEIGHTS = "\0weights"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Prepared(PreparedResult):
+    """The result of `prepare`. Pass it to `PCAmix` or `MFAmix` in place of a table."""
+
+    def _sections(self) -> list[Section]:
+        size = "chunks"
+        if isinstance(self.source, pd.DataFrame):
+            size = "{:,} rows and {:,} columns".format(*self.source.shape)
+        lines = describe_changes(self.preparation.changes, MOST_PRINTED_CHANGES)
+        account = "\n".join(lines) or "Nothing needed to change."
+        return [f"Prepared table: {size}", account, self._directory(self.keys())]
+
+
+MOST_PRINTED_CHANGES = 60
+
+
+def describe_changes(changes: tuple[Change, ...], most: int | None = None) -> list[str]:
+    """Write a line for each change."""
+    lines = []
+    for column, action, cells, detail in changes[:most]:
+        count = "" if action == "left out" else f" ({cells:,} cell{'s' * (cells != 1)})"
+        lines.append(": ".join(filter(None, [column, action + count, detail])))
+    rest = len(changes) - len(lines)
+    return lines + [f"... and {rest:,} more changes"] * bool(rest)
+
+
+def prepare(
+    table: TableLike,
+    *,
+    categorical: Names = (),
+    keep: Names = (),
+    missing: MissingRule = "keep",
+    ncp: int = 2,
+    ordinal: Ordinal = (),
+    pool: float | None = None,
+    yeojohnson: bool = False,
+    weight_row: TableLike = None,
+) -> Prepared:
+    """Make a table fit to analyse, and list what was done.
+
+    Dates, free text, identifiers, constant and empty columns, and a row that adds up the others
+    are left out. Tick boxes get two levels, stray spellings are merged, and numbers held as text
+    become numbers. A fit on the result does the same to the rows given to `predict`.
+
+    Parameters
+    ----------
+    table
+        A table, a Dask DataFrame, chunks that can be read more than once, or an earlier result
+        of `prepare` or `yeojohnson`.
+    categorical
+        Columns to take as categories, with their levels as typed.
+    keep
+        Columns to pass through untouched.
+    missing
+        "keep" leaves missing values to the fit, which follows R's rule. "level" makes the missing
+        values of a category the level `(missing)`. "impute" fills them as `imputeFAMD` does.
+    ncp
+        The number of axes that imputation uses.
+    ordinal
+        Columns whose levels are scored 1, 2, ... in their order, or True for all ordered
+        categories. A dict gives each column's levels, from the lowest; others become missing.
+    pool
+        The share of the rows below which levels merge into `(other)`.
+    yeojohnson
+        Transform the numeric variables, ordinal scores aside, as `yeojohnson` does.
+    weight_row
+        A weight for each row, or the name of the column that holds them, which passes through.
+        They weight `pool`, `yeojohnson` and imputation. Give them to the fit too.
+
+    Returns
+    -------
+    Prepared
+
+    Examples
+    --------
+    >>> from pcamixdata import prepare
+    >>> survey = {
+    ...     "id": [1, 2, 3, 4],
+    ...     "rent": ["$950", "$1,200", "?", "$700"],
+    ...     "sex": ["Male", "Female", "female", "Female"],
+    ... }
+    >>> prepare(survey).data
+         rent     sex
+    0   950.0    Male
+    1  1200.0  Female
+    2     NaN  Female
+    3   700.0  Female
+    """
+    ncp = check_count("ncp", ncp, 0)
+    table, earlier = unpack(table)
+    weights = weight_row if isinstance(weight_row, str | None) else WEIGHTS
+    choices = Choices(as_names(categorical), as_names(keep), missing, ordinal, pool, weights)
+    source: Source
+    if is_dask(table) or is_stream(table):
+        _check_chunks(table, choices, yeojohnson)
+        source = Chunks(table)
+    else:
+        source = as_frame(table)
+        if weights == WEIGHTS:
+            source = source.assign(**{WEIGHTS: read_row_weights(source, weight_row)})
+
+    cleaning = Cleaning(source, choices, earlier.reading.get("decimal"))
+    plan = cleaning.plan
+    if len(plan.left_out) == len(cleaning.names) and not choices.keep:
+        reasons = [f"Column {c.column!r} is left out: {c.detail}." for c in plan.left_out.values()]
+        raise InputError("The table has nothing to analyse.", *reasons)
+    source = edited(cleaning.source, Preparation(tuple(plan.steps)).replay)
+    preparation = extended(earlier, plan.steps, cleaning.changes)
+    if isinstance(source, Chunks):
+        return Prepared(source, preparation)
+
+    row_weights = read_row_weights(source, weights)
+    source = source.drop(columns=WEIGHTS, errors="ignore")
+    if yeojohnson:
+        power, changes = learn_power(source, choices.untouched | cleaning.ordinal, row_weights)
+        source, preparation = power.apply(source), extended(preparation, [power], changes)
+    return Prepared(source, preparation)
+
+
+def _check_chunks(chunks: TableLike, choices: Choices, yeojohnson: bool) -> None:
+    faults: list[Fault | str] = []
+    if isinstance(chunks, Iterator):
+        faults.append(
+            "These chunks can be read only once, but they must be read to prepare them and again "
+            "to fit. Pass a list of them, or the result of read_chunks."
+        )
+    if choices.weight_row == WEIGHTS:
+        faults.append("With chunks or Dask, weight_row must be the name of a column.")
+    advice = "Read the table whole, or do without {}."
+    if choices.missing == "impute":
+        cause = "Imputation needs the whole table in memory."
+        faults.append(Fault(cause, Option(advice, "missing", "impute")))
+    if yeojohnson:
+        cause = "Yeo-Johnson's λ needs the whole table in memory."
+        faults.append(Fault(cause, Option(advice, "yeojohnson", True)))
+    if faults:
+        raise InputError(*faults)

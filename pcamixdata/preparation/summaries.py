@@ -1,0 +1,200 @@
+"""What `prepare` knows about each column.
+
+Summaries have a bounded size, and merge into the same whole however the rows are split or ordered.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pcamixdata.core.arrays import Floats, blocks
+from pcamixdata.preparation.editing import distinct_values
+from pcamixdata.preparation.sources import Source, frames_of
+from pcamixdata.tables.checks import SIZE_LIMIT
+from pcamixdata.tables.columns import kind_of, level_text, read_numbers
+from pcamixdata.tables.frames import Kind, read_row_weights
+
+# Enough rows to show at once that nearly any column of measurements has fractions.
+FIRST_ROWS = 100
+
+
+class NumberSummary(NamedTuple):
+    """A column's finite numbers, and a count of the others."""
+
+    cells: int
+    infinite: int
+    low: float
+    high: float
+    total: float
+    is_whole: bool
+
+    def merge(self, other: "NumberSummary") -> "NumberSummary":
+        return NumberSummary(
+            self.cells + other.cells,
+            self.infinite + other.infinite,
+            min(self.low, other.low),
+            max(self.high, other.high),
+            self.total + other.total,
+            self.is_whole and other.is_whole,
+        )
+
+
+@dataclass(frozen=True)
+class ValueCounts:
+    """How often each value occurs. Of more values than a fit can take, a sample is kept.
+
+    The sample is the values with the smallest hashes. Any chunk that has one of those keeps it,
+    so their counts are exact.
+    """
+
+    counts: Counter[Any]
+    weights: Counter[Any]
+    cells: int  # that are not missing
+    is_sample: bool
+
+    def merge(self, other: "ValueCounts") -> "ValueCounts":
+        counts, weights = self.counts + other.counts, self.weights + other.weights
+        values = pd.Index(list(counts), tupleize_cols=False)
+        kept = values[_sample(values)].tolist()
+        return ValueCounts(
+            Counter({value: counts[value] for value in kept}),
+            Counter({value: weights[value] for value in kept}),
+            self.cells + other.cells,
+            self.is_sample or other.is_sample or len(kept) < len(counts),
+        )
+
+    @cached_property
+    def texts(self) -> Counter[str]:
+        """The number of cells with each text, blank ones aside."""
+        texts: Counter[str] = Counter()
+        for value, count in self.counts.items():
+            if (text := level_text(value)).strip():
+                texts[text] += count
+        return texts
+
+
+def _sample(values: pd.Index) -> Any:
+    if len(values) <= SIZE_LIMIT:
+        return slice(None)
+    cells = values.to_numpy(float if values.dtype.kind in "iuf" else object)
+    return np.argpartition(pd.util.hash_array(cells, categorize=False), SIZE_LIMIT)[:SIZE_LIMIT]
+
+
+def count_values(column: pd.Series, weights: Floats | None = None) -> ValueCounts:
+    codes, values = distinct_values(column)
+    positions = np.add(codes, 1, dtype=np.intp)
+    counts = np.bincount(positions, minlength=len(values) + 1)[1:]
+    sums = counts if weights is None else np.bincount(positions, weights, len(values) + 1)[1:]
+    used = np.flatnonzero(counts)
+    kept = used[_sample(values[used])]
+    keys = values[kept].tolist()
+    return ValueCounts(
+        Counter(dict(zip(keys, counts[kept].tolist(), strict=True))),
+        Counter(dict(zip(keys, sums[kept].tolist(), strict=True))),
+        int(counts.sum()),
+        len(kept) < len(used),
+    )
+
+
+@dataclass
+class Summary:
+    """The columns of a table, on its rows with a weight above zero."""
+
+    rows: int = 0
+    weight: float = 0
+    numbers: dict[str, NumberSummary] = field(default_factory=dict)
+    values: dict[str, ValueCounts] = field(default_factory=dict)
+    nested: set[str] = field(default_factory=set)  # columns of lists, which cannot be counted
+
+    def add(
+        self, frame: pd.DataFrame, weights: Floats | None, as_values: Collection[str]
+    ) -> None:
+        self.rows += len(frame)
+        self.weight += len(frame) if weights is None else weights.sum()
+        numeric = [name for name in numeric_names(frame) if name not in as_values]
+        for name, summary in _summarize_numbers(frame, numeric):
+            _merge_into(self.numbers, name, summary)
+        for name in frame.columns.difference(numeric):
+            try:
+                _merge_into(self.values, name, count_values(frame[name], weights))
+            except (TypeError, NotImplementedError):
+                self.nested.add(name)
+
+
+def _merge_into(summaries: dict[str, Any], name: str, summary: Any) -> None:
+    summaries[name] = summaries[name].merge(summary) if name in summaries else summary
+
+
+def summarize(
+    source: Source, names: list[str], weight_row: str | None, as_values: Collection[str] = ()
+) -> Summary:
+    """Summarize columns by their types. Those in `as_values` are counted even if numeric."""
+    summary = Summary()
+    for frame in frames_of(source) if names else ():
+        weights = read_row_weights(frame, weight_row)
+        frame = frame[names]
+        if weights is not None and not weights.all():
+            frame, weights = frame[weights > 0], weights[weights > 0]
+        summary.add(frame, weights, as_values)
+    # A column may be numbers in one chunk, and text or nothing in another.
+    mixed = []
+    for name in summary.numbers.keys() & summary.values.keys():
+        if not summary.values[name].cells:
+            del summary.values[name]
+        elif summary.numbers.pop(name).cells:
+            mixed.append(name)
+    if mixed:
+        summary.values |= summarize(source, mixed, weight_row, mixed).values
+    return summary
+
+
+def numeric_names(frame: pd.DataFrame) -> list[str]:
+    return [
+        name
+        for name, dtype in zip(frame.columns, frame.dtypes, strict=True)
+        if dtype.kind in "iuf" or kind_of(frame[name]) is Kind.NUMERIC
+    ]
+
+
+def number_blocks(frame: pd.DataFrame, names: list[str]) -> Iterator[tuple[list[str], Floats]]:
+    """Yield a few columns at a time, as the rows of an array, so that wide tables need no loop."""
+    positions = frame.columns.get_indexer(pd.Index(names))
+    for run in blocks(len(names), len(frame)):
+        at = positions[run]
+        block = frame.iloc[:, slice(at[0], at[0] + 1) if len(at) == 1 else at]
+        if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in block.dtypes):
+            yield names[run], block.to_numpy(float).T
+        else:
+            yield names[run], np.array([read_numbers(column) for _, column in block.items()])
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _summarize_numbers(
+    frame: pd.DataFrame, names: list[str]
+) -> Iterable[tuple[str, NumberSummary]]:
+    summaries: list[Any] = []
+    for _, block in number_blocks(frame, names):
+        total = block.sum(axis=1)
+        cells, infinite = np.full(len(block), len(frame)), np.zeros(len(block), int)
+        if not np.isfinite(total).all():
+            is_finite = np.isfinite(block)
+            cells, infinite = is_finite.sum(axis=1), np.isinf(block).sum(axis=1)
+            block = np.where(is_finite, block, np.nan) if infinite.any() else block
+            total = np.nansum(block, axis=1)
+        low = np.fmin.reduce(block, axis=1, initial=np.inf)
+        high = np.fmax.reduce(block, axis=1, initial=-np.inf)
+        is_whole = _are_whole(block[:, :FIRST_ROWS])
+        if is_whole.any():
+            is_whole = _are_whole(block)
+        columns = (cells, infinite, low, high, total, is_whole)
+        summaries += zip(*(column.tolist() for column in columns), strict=True)
+    return zip(names, map(NumberSummary._make, summaries), strict=True)
+
+
+def _are_whole(block: Floats) -> Any:
+    return ~(np.floor(block) < block).any(axis=1)
