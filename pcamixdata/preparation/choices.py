@@ -39,7 +39,8 @@ class Choices:
         named = [{*self.categorical}, {*self.ordinal_names}, self.untouched]
         if twice := repeats(name for names in named for name in names):
             raise InputError(
-                f"{quoted(sorted(twice))} can be only one of categorical, ordinal, and kept or a weight."
+                f"Each of {quoted(sorted(twice))} can be only one of these: categorical, ordinal, "
+                "or untouched, as kept columns and weights are."
             )
 
     @property

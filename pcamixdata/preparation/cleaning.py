@@ -45,7 +45,7 @@ class Cleaning:
         self.choices, self.decimal = choices, decimal
         first = next(iter(frames_of(source)), pd.DataFrame())
         choices.check_columns(first.columns)
-        self.dtypes: dict[str, Any] = first.dtypes.to_dict()
+        self.dtypes: dict[str, Any] = dict(zip(first.columns, first.dtypes, strict=True))
         untouched = choices.untouched
         self.names = [name for name in self.dtypes if name not in untouched]
         self.ordinal = set(choices.ordinal_names)
@@ -103,9 +103,10 @@ class Cleaning:
                 continue
             if column.counts and all(isinstance(value, timedelta) for value in column.counts):
                 found[name] = ("seconds", [".", ","])
-            elif not is_declared(self.dtypes[name]) and not exclusions.why_not_levels(column):
-                if form := find_format(list(column.texts), column.cells):
-                    found[name] = form
+            elif is_declared(self.dtypes[name]) or exclusions.why_not_levels(column):
+                continue
+            elif form := find_format(list(column.texts), column.cells):
+                found[name] = form
         # A column that can be read either way follows its file, or else the other columns.
         votes = Counter(marks[0] for _, marks in found.values() if len(marks) == 1)
         usual = self.decimal or max(".,", key=votes.__getitem__)

@@ -16,7 +16,8 @@ def distinct_values(column: pd.Series) -> tuple[Integers, pd.Index]:
     if isinstance(column.array, pd.Categorical):
         return column.array.codes, column.array.categories
     # pandas 2 makes a value of Arrow's null type.
-    return (column.astype(object) if str(column.dtype) == "null[pyarrow]" else column).factorize()
+    cells: Any = column.astype(object) if str(column.dtype) == "null[pyarrow]" else column
+    return cells.factorize()
 
 
 def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
@@ -24,7 +25,9 @@ def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFram
     if not columns:
         return frame
     # Unlike assignment, this takes a time proportional to the number of columns.
-    cells = {name: columns[name] if name in columns else frame[name].array for name in frame}
+    cells = {
+        name: columns[name] if name in columns else frame[name].array for name in frame.columns
+    }
     changed = pd.DataFrame(cells, frame.index, copy=False)
     changed.attrs = frame.attrs
     return changed

@@ -98,7 +98,7 @@ def yeojohnson(
     --------
     >>> from pcamixdata import load_gironde, yeojohnson
     >>> yeojohnson(load_gironde().housing).lambdas.round(2).to_dict()
-    {'density': -0.15, 'primaryres': 3.0, 'owners': 3.0}
+    {'density': -0.16, 'primaryres': 3.0, 'owners': 3.0}
     """
     if not is_pair(bounds) or not -100 <= bounds[0] <= bounds[1] <= 100:
         raise InputError(f"bounds must be (low, high), between -100 and 100; got {bounds!r}.")

@@ -1,7 +1,7 @@
 """Making any table fit to analyse, in a way that can be replayed on new rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 

@@ -17,8 +17,7 @@ from pcamixdata.errors import UnknownLevelWarning, quoted, warn
 from pcamixdata.preparation.amounts import NumberFormat, is_missing_mark, parse_numbers
 from pcamixdata.preparation.editing import apply_once, distinct_values, with_columns
 from pcamixdata.preparation.power import Power
-from pcamixdata.preparation.spellings import spelling_key, tidy
-from pcamixdata.tables.alignment import _plain_spelling as plain_spelling
+from pcamixdata.preparation.spellings import plain_spelling, spelling_key, tidy
 from pcamixdata.tables.columns import kind_of, level_text, read_numbers
 from pcamixdata.tables.frames import Kind
 from pcamixdata.tables.prepared import Step

@@ -111,9 +111,7 @@ class Summary:
     values: dict[str, ValueCounts] = field(default_factory=dict)
     nested: set[str] = field(default_factory=set)  # columns of lists, which cannot be counted
 
-    def add(
-        self, frame: pd.DataFrame, weights: Floats | None, as_values: Collection[str]
-    ) -> None:
+    def add(self, frame: pd.DataFrame, weights: Floats | None, as_values: Collection[str]) -> None:
         self.rows += len(frame)
         self.weight += len(frame) if weights is None else weights.sum()
         numeric = [name for name in numeric_names(frame) if name not in as_values]

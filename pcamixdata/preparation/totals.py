@@ -35,7 +35,7 @@ def find_total(source: Source, numbers: dict[str, NumberSummary]) -> Total | Non
     totals = []
     for frame in frames_of(source):
         holds_sum = np.array([read_numbers(frame[name]) == numbers[name].high for name in chances])
-        for row in np.flatnonzero(holds_sum.any(axis=0)):
+        for row in np.flatnonzero(holds_sum.any(axis=0)).tolist():
             added = [name for name, holds in zip(chances, holds_sum[:, row], strict=True) if holds]
             n_cells = int(frame.iloc[row][list(numbers)].count())
             # Any other choice of as many columns would have been as striking.
@@ -47,7 +47,7 @@ def find_total(source: Source, numbers: dict[str, NumberSummary]) -> Total | Non
 
 
 def _chance(column: NumberSummary) -> float | None:
-    """How often the largest cell is this near the sum of the rest by accident, if it is that sum."""
+    """If the largest cell is the sum of the rest, how often it is so near that by accident."""
     if column.cells <= LEAST_TERMS or column.high <= 0:
         return None
     miss = abs(column.total - 2 * column.high)
@@ -62,4 +62,6 @@ def _chance(column: NumberSummary) -> float | None:
 
 
 def is_total(numbers: pd.DataFrame, total: Total) -> np.ndarray:
-    return np.all([read_numbers(numbers[name]) == cell for name, cell in total.sums.items()], axis=0)
+    return np.all(
+        [read_numbers(numbers[name]) == cell for name, cell in total.sums.items()], axis=0
+    )
