@@ -1,42 +1,40 @@
 """Reading a table from a file, whole or in chunks."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from os import PathLike
-from pathlib import Path
-from typing import Literal, TypeAlias, TypeVar
+from typing import Any, Literal
 
 import pandas as pd
 
 from pcamixdata.errors import InputError, check_choice, check_count
-from pcamixdata.files.readers.cells import MARKS
-from pcamixdata.files.readers.choices import Choices
-from pcamixdata.files.readers.delimited import Irregular, TextFile
-from pcamixdata.files.readers.parquet import ParquetTable
+from pcamixdata.files.atomic import expanded
+from pcamixdata.files.readers.cells import DECIMAL_MARKS
+from pcamixdata.files.readers.choices import Choices, describe_labels
+from pcamixdata.files.readers.delimited import TextFile
 from pcamixdata.files.readers.sheets import Sheet
+from pcamixdata.files.readers.typed import FORMATS, TypedTable
 from pcamixdata.files.readers.untyped import UntypedTable
+from pcamixdata.tables.columns import level_text
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls")
-PARQUET = (".parquet", ".pq")
-
-Source: TypeAlias = UntypedTable | ParquetTable
-Levels: TypeAlias = dict[str, pd.Index]
-Outcome = TypeVar("Outcome")
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods, and xls
 
 
 def read_table(
     path: str | PathLike[str],
     *,
     label: str | Literal[False] | None = None,
-    categorical: Iterable[str] = (),
+    categorical: Iterable[str] | Mapping[str, Collection[str]] = (),
     numeric: Iterable[str] = (),
     drop: Iterable[str] | Literal[True] = (),
+    header: int | None = None,
+    na: str | float | Iterable[str | float] = (),
     sheet: str | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    like: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, xlsx or Parquet file as R or a spreadsheet saved it.
+    """Read a CSV or other text file, a workbook, or a Parquet, R, SPSS or Stata file.
 
     Titles, notes, empty rows and empty unnamed columns are passed over. Where the file could be
     read in two ways, the error names the option that settles it.
@@ -44,26 +42,33 @@ def read_table(
     Parameters
     ----------
     path
-        The file. Its suffix tells workbooks and Parquet from delimited text.
+        The file. Text may be compressed, as .gz, .bz2, .xz or .zip.
     label
         The column of row labels, or False to number the rows from 1. By default it is the first
-        column, if that has no name, holds unique names, or holds unique numbers under a name
-        such as "id".
+        column, if that has no name, or holds unique names, or unique numbers named as "id" is.
     categorical
-        Columns to read as text and give the category dtype, whatever they hold.
+        Columns to give the category dtype, whatever they hold. A mapping gives their known
+        levels too, so that a level called NA is not taken for a missing value.
     numeric
         Columns that must hold numbers.
     drop
         Columns to leave out, or True for all that are not in `categorical` or `numeric`.
+    header
+        How many lines of header follow any titles. With 0 the columns are V1, V2 and so on.
+    na
+        More marks of a missing value, such as -99. With "" alone, NA among text is a level.
     sheet
-        The name of the sheet, in a workbook that has several.
+        The sheet of a workbook, or the data frame of an R file, where there are several.
     sep, decimal, encoding
         The separator, the decimal mark and the text encoding. By default they are detected.
+    like
+        The `attrs["reading"]` of an earlier table, which settles what this file leaves open.
 
     Returns
     -------
     DataFrame
-        Numbers are floats. Its `attrs["read"]` says in words how the file was read.
+        Numbers are floats. Its `attrs["read"]` says in words how the file was read, and its
+        `attrs["reading"]` holds the same as options.
 
     Examples
     --------
@@ -72,33 +77,22 @@ def read_table(
     >>> table.shape, table.attrs["read"]["labels"]
     ((542, 4), "column 'town'")
     """
-    choices = _choices(label, categorical, numeric, drop)
-    source = _open(Path(path), choices, sheet, sep, decimal, encoding)
-    frames = _read_through(source, None, list)
-    return pd.concat(list(_finished(source, frames, _find_levels(frames))))
+    columns = {"label": label, "categorical": categorical, "numeric": numeric, "drop": drop}
+    form = {"header": header, "sheet": sheet, "sep": sep, "decimal": decimal, "encoding": encoding}
+    return next(_read(path, None, _choices(**columns, **form, na=na, like=like)))
 
 
 def read_chunks(
-    path: str | PathLike[str],
-    rows: int = 100_000,
-    *,
-    label: str | Literal[False] | None = None,
-    categorical: Iterable[str] = (),
-    numeric: Iterable[str] = (),
-    drop: Iterable[str] | Literal[True] = (),
-    sheet: str | None = None,
-    sep: str | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
+    path: str | PathLike[str], rows: int = 100_000, **options: Any
 ) -> Iterator[pd.DataFrame]:
     """Read the same table as `read_table`, with one chunk in memory at a time.
 
     The call goes through the file once, to settle each column's type and to raise any error
-    before the first chunk. A workbook's sheet is held whole.
+    before the first chunk. A workbook's sheet, or an R, SPSS or Stata file, is held whole.
 
     Parameters
     ----------
-    path, label, categorical, numeric, drop, sheet, sep, decimal, encoding
+    path, **options
         As for `read_table`.
     rows
         The most rows in a chunk.
@@ -106,83 +100,62 @@ def read_chunks(
     Returns
     -------
     Iterator of DataFrame
-        Chunks with the same dtypes. Their `attrs["read"]` is that of the whole file.
+        Chunks with the same dtypes. Their `attrs` are those of the whole file.
+
+    Examples
+    --------
+    >>> from pcamixdata.files.datasets import gironde_path
+    >>> [len(chunk) for chunk in read_chunks(gironde_path("housing"), 200)]
+    [200, 200, 142]
     """
-    rows = check_count("rows", rows)
-    choices = _choices(label, categorical, numeric, drop)
-    source = _open(Path(path), choices, sheet, sep, decimal, encoding)
-    levels = _read_through(source, rows, _find_levels)
-    return _finished(source, source.frames(rows), levels)
+    return _read(path, check_count("rows", rows), _choices(**options))
 
 
 def _choices(
-    label: str | Literal[False] | None,
-    categorical: Iterable[str],
-    numeric: Iterable[str],
-    drop: Iterable[str] | Literal[True],
+    categorical: Any = (), numeric: Any = (), drop: Any = (), na: Any = (), **others: Any
 ) -> Choices:
-    dropped = [] if drop is True else _names(drop)
-    return Choices(label, _names(categorical), _names(numeric), dropped, only_named=drop is True)
+    if others.get("decimal") is not None:
+        check_choice("decimal", others["decimal"], DECIMAL_MARKS)
+    if others.get("header") is not None:
+        others["header"] = check_count("header", others["header"], 0)
+    like = others["like"] = others.get("like") or {}
+    levels = categorical if isinstance(categorical, Mapping) else {}
+    known = {name: _listed(levels.get(name, ())) for name in _listed(categorical)}
+    dropped, marks = [] if drop is True else _listed(drop), _listed(na) or like.get("na", [])
+    return Choices(known, _listed(numeric), dropped, drop is True, marks, **others)
 
 
-def _names(given: Iterable[str]) -> list[str]:
-    return [given] if isinstance(given, str) else list(dict.fromkeys(given))
+def _listed(given: Any) -> list[str]:
+    several = [given] if isinstance(given, str | int | float) else given
+    return list(dict.fromkeys(map(level_text, () if several is None else several)))
 
 
-def _open(
-    path: Path,
-    choices: Choices,
-    sheet: str | None,
-    sep: str | None,
-    decimal: str | None,
-    encoding: str | None,
-) -> Source:
-    if decimal is not None:
-        check_choice("The decimal option", decimal, MARKS)
-    suffix = path.suffix.lower()
-    if sheet is not None and suffix not in WORKBOOKS:
-        raise InputError(f"The sheet option is for workbooks, and {path} is not one.")
+def _read(given: str | PathLike[str], rows: int | None, choices: Choices) -> Iterator[pd.DataFrame]:
+    path = expanded(given)
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"Cannot read {path}: it is a folder or a pipe. Name a file.")
-        path.open("rb").close()
+        with path.open("rb") as file:
+            is_workbook = file.read(4) in WORKBOOK_STARTS and path.suffix.lower() != ".zip"
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if suffix in PARQUET:
-        return ParquetTable(path, choices)
-    if suffix in WORKBOOKS:
-        return UntypedTable(Sheet(path, sheet, decimal or "."), choices, decimal)
-    return UntypedTable(TextFile(path, sep, encoding), choices, decimal)
+    form = FORMATS.get(path.suffix.lower())
+    if choices.sheet is not None and not is_workbook and form != "R":
+        raise InputError(f"Only a workbook or an R file has sheets, and {path} is neither.")
+    if form:
+        return _finished(TypedTable(path, choices, rows))
+    return _finished(
+        UntypedTable((Sheet if is_workbook else TextFile)(path, choices), choices, rows)
+    )
 
 
-def _read_through(
-    source: Source, rows: int | None, consume: Callable[[Iterator[pd.DataFrame]], Outcome]
-) -> Outcome:
-    """Start again each time the source amends its plan. It can only get more cautious."""
-    while True:
-        with suppress(Irregular):
-            return consume(source.frames(rows))
-
-
-def _find_levels(frames: Iterable[pd.DataFrame]) -> Levels:
-    levels: Levels = {}
-    for frame in frames:
-        for name, dtype in zip(frame.columns, frame.dtypes, strict=True):
-            if isinstance(dtype, pd.CategoricalDtype):
-                levels[name] = dtype.categories.union(levels.get(name, dtype.categories))
-    return levels
-
-
-def _finished(
-    source: Source, frames: Iterable[pd.DataFrame], levels: Levels
-) -> Iterator[pd.DataFrame]:
-    """Give the blocks the whole file's levels, row numbers and description."""
-    start = 1
-    for frame in frames:
-        for name, categories in levels.items():
-            frame[name] = frame[name].cat.set_categories(categories)
-        if source.label is None:
+def _finished(table: TypedTable | UntypedTable) -> Iterator[pd.DataFrame]:
+    """Number the rows that have no labels, and say how the file was read."""
+    facts, start = table.facts | {"labels": describe_labels(table.label, table.names)}, 1
+    reading = {"label": False if table.label is None else table.label, "na": table.choices.na}
+    for frame in table.frames():
+        if table.label is None:
             frame.index = pd.RangeIndex(start, start + len(frame))
         start += len(frame)
-        frame.attrs["read"] = source.facts
+        frame.attrs = {"read": facts, "reading": reading | table.reading}
         yield frame

@@ -1,38 +1,46 @@
 """Writing tables as CSV or as a workbook, in which text never turns into a formula."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
-from pcamixdata.core.arrays import blocks
 from pcamixdata.errors import InputError, require_extra
 
-FORMULA = re.compile(r"\s*[-+=@](?![\d.]*\Z)")
+# A spreadsheet would run this text, unless it is just a number. Apostrophes before it count too,
+# so that taking one off always gives the text back.
+FORMULA = r"(?s)^'*\s*[-+=@].*[^0-9.]"
+BLOCK_ROWS = 100_000
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 
 
 def csv_text(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
-    """Format a table with quoted text, and numbers to 14 digits: Python's quick way stops there."""
+    return (str(piece, "utf-8") for piece in _csv_pieces(chunks))
+
+
+def save_csv(chunks: Iterable[pd.DataFrame], path: Path) -> None:
+    with path.open("wb") as file:
+        file.writelines(_csv_pieces(chunks))
+
+
+def _csv_pieces(chunks: Iterable[pd.DataFrame]) -> Iterator[pa.Buffer]:
+    """Format a table with quoted text, and numbers with the digits that give them back exactly."""
     for number, chunk in enumerate(chunks):
         names, columns = _with_labels(chunk)
-        if number == 0:
-            yield ",".join(map(_csv_cell, names)) + "\n"
-        is_plain = [column.dtype.kind in "iuf" and not column.hasnans for column in columns]
-        formats = [
-            "%.14g" if plain and column.dtype.kind == "f" else "%s"
-            for column, plain in zip(columns, is_plain, strict=True)
-        ]
-        line = ",".join(formats) + "\n"
-        for rows in blocks(len(chunk), len(columns)):
-            cells = (
-                column[rows].tolist() if plain else map(_csv_cell, column[rows].tolist())
-                for column, plain in zip(columns, is_plain, strict=True)
+        names = _csv_column(pd.Index(names)).to_pylist()
+        table = pa.table([_csv_column(column) for column in columns], names)
+        for start in range(0, len(table) or 1, BLOCK_ROWS):
+            sink, is_first = pa.BufferOutputStream(), number == start == 0
+            pa.csv.write_csv(
+                table[start : start + BLOCK_ROWS],
+                sink,
+                pa.csv.WriteOptions(include_header=is_first),
             )
-            yield "".join(map(line.__mod__, zip(*cells, strict=True)))
+            yield sink.getvalue()
 
 
 def _with_labels(table: pd.DataFrame) -> tuple[list[str], list[pd.Index]]:
@@ -42,20 +50,12 @@ def _with_labels(table: pd.DataFrame) -> tuple[list[str], list[pd.Index]]:
     return names, [*labels, *(pd.Index(column) for _, column in table.items())]
 
 
-def _csv_cell(value: Any) -> str:
-    if not isinstance(value, str):
-        if pd.isna(value):
-            return ""
-        value = f"{value:.14g}" if isinstance(value, float) else str(value)
-        if re.fullmatch(r"-?[\d.]+(e[-+]\d+)?", value):
-            return value
+def _csv_column(column: pd.Index) -> pa.Array:
+    if column.dtype.kind in "iuf":
+        return pa.array(column, from_pandas=True)
+    text = pa.array(column.astype(str).where(column.notna()), pa.large_string(), from_pandas=True)
     # A spreadsheet takes a cell that starts with an apostrophe as text.
-    return ("\"'" if FORMULA.match(value) else '"') + value.replace('"', '""') + '"'
-
-
-def save_csv(chunks: Iterable[pd.DataFrame], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(csv_text(chunks))
+    return pc.replace_substring_regex(text, FORMULA, r"'\0")
 
 
 def check_workbook(tables: Mapping[str, pd.DataFrame]) -> None:
@@ -70,9 +70,18 @@ def check_workbook(tables: Mapping[str, pd.DataFrame]) -> None:
 
 def save_workbook(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
     """Write a sheet for each table, after `check_workbook` has passed them."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        _write_sheets(tables, path)
+    except FileCreateError as error:
+        raise error.args[0] from None  # the OSError that it wraps
+
+
+def _write_sheets(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
     from xlsxwriter import Workbook
 
-    with Workbook(path, {"constant_memory": True}) as book:
+    with Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
         bold = book.add_format({"bold": True})
         for name, table in tables.items():
             sheet = book.add_worksheet(name)

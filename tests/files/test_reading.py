@@ -20,7 +20,7 @@ from strategies import seeded
 
 from pcamixdata import InputError, MissingExtraError, PCAmix, predict
 from pcamixdata.files.datasets import gironde_path
-from pcamixdata.files.readers import untyped
+from pcamixdata.files.readers import delimited
 from pcamixdata.files.reading import read_chunks, read_table
 
 CLEAN = "town,x,y,c\nBègles,1.5,2,None\nNA,1234.25,,b\nLa Teste,-3,4,\nL'Isle,0.5,1,b\n"
@@ -100,11 +100,16 @@ SAVED_FORMS = {
 }
 
 
+def cut_into_small_blocks(patch):
+    patch.setattr(delimited, "BLOCK_SIZE", 1)
+    patch.setattr(delimited, "BLOCK_LINES", 0)
+
+
 @pytest.mark.parametrize("as_if_long", [False, True])
 @pytest.mark.parametrize("form", SAVED_FORMS)
 def test_saved_forms_give_the_clean_table(write, monkeypatch, form, as_if_long):
     if as_if_long:
-        monkeypatch.setattr(untyped, "_sample", lambda records: (list(records), False))
+        cut_into_small_blocks(monkeypatch)
     table = read_both_ways(write(SAVED_FORMS[form]))
     assert (table.index.tolist(), values(table)) == (LABELS, VALUES)
 
@@ -123,6 +128,7 @@ def test_says_how_it_read(write):
     assert read_table(path).attrs["read"] == {
         "format": "text",
         "encoding": "windows-1252",
+        "assumed encoding": "windows-1252, which gives 'Bègles'",
         "separator": "semicolon",
         "decimal mark": "comma",
         "lines above the names": "2",
@@ -147,7 +153,7 @@ def test_says_how_it_read(write):
         ("x,c\n1,Ж\n".encode("cp1251"), {"encoding": "cp1251"}, {"x": [1], "c": ["Ж"]}),
         ("x,zip\n1,01000\n2,33000\n", {}, {"x": [1, 2], "zip": ["01000", "33000"]}),
         ("x,c\n1,1\n2,NA\n", {"categorical": "c"}, {"x": [1, 2], "c": ["1", None]}),
-        ("x,c\n1,a\xa0b\n2, a b \n", {}, {"x": [1, 2], "c": ["a b", "a b"]}),
+        ("x,c\n1,a\xa0b\n2, a b \n", {}, {"x": [1, 2], "c": ["a\xa0b", "a b"]}),
         ("x,c\n1, a\n2,  a \n", {}, {"x": [1, 2], "c": [" a", " a"]}),
         ('x,y,c\n1,2,"a\nb"\n', {}, {"x": [1], "y": [2], "c": ["a\nb"]}),
         ("x,y\n1,2\nNA,NA\n", {}, {"x": [1, None], "y": [2, None]}),
@@ -156,6 +162,10 @@ def test_says_how_it_read(write):
         ("n,2019,2020\na,1,2\n", {}, {"2019": [1], "2020": [2]}),
         ("n,1,2\na,3,4\n", {"label": "n"}, {"1": [3], "2": [4]}),
         ("x,y,y\n1,2,3\n", {"drop": ["y"]}, {"x": [1]}),
+        ("x,y, x\n1,2,3\n", {}, {"x": [1], "y": [2], "x.1": [3]}),
+        ("x,,z\n1,2,3\n", {}, {"x": [1], "V2": [2], "z": [3]}),
+        ("5.1,3.5,a\n4.9,3,a\n", {}, {"V1": [5.1, 4.9], "V2": [3.5, 3], "V3": ["a", "a"]}),
+        ("a,u\na,v\nb,u\n", {}, {"V1": ["a", "a", "b"], "V2": ["u", "v", "u"]}),
         ("Title\nc,d\na,b\na,e\n", {}, {"c": ["a", "a"], "d": ["b", "e"]}),
     ],
 )
@@ -190,32 +200,31 @@ def test_labels(write, text, options, labels, columns):
     [
         ("", {}, "no table here"),
         ("x,y\n", {}, "no table here"),
-        (b"\x1f\x8b\x08\x00\x00", {}, "encoding option"),
-        ("x;y\n1.234;1\n5;2\n", {}, "'x' holds '1.234'.*decimal option"),
-        ('x,y\n"1,234",1\n5,2\n', {}, "'x' holds '1,234'.*decimal option"),
+        (b"\x1f\x8b\x08\x00\x00", {}, "Name its encoding"),
+        ("x;y\n1.234;1\n5;2\n", {}, "'x' holds '1.234'.*decimal="),
+        ('x,y\n"1,234",1\n5,2\n', {}, "'x' holds '1,234'.*decimal="),
         ("x,y,z\n1,2,3\n4,5\n6,7,8\n", {}, "Line 3 .* 3 columns: it has 2"),
         ("x,y\n1,2\n3,4,5\n6,7\n", {}, "Line 3 .* 2 columns: it has 3"),
         ("x,y\n1.5,2,3\n2.5,5,6\n", {}, "Line 2 .* 2 columns: it has 3"),
         ('x,c\n1,"a\n2,b\n3,"c\n', {}, "Line 2 opens a quote"),
-        ("x,y, x\n1,2,3\n", {}, "repeated: 'x'"),
-        ("x,,z\n1,2,3\n", {}, "Column 2 has no name on line 1"),
-        ("5.1,3.5,setosa\n4.9,3,setosa\n", {}, "Line 1 .* not column names"),
-        ("a,u\na,v\nb,u\n", {}, "Line 1 .* not column names"),
-        (CLEAN + "Total,1233.25,7,\n", {}, "last row, 'Total'"),
         (CLEAN, {"numeric": ["c"]}, "'c' must be numeric, but holds 'None'"),
         (CLEAN, {"numeric": ["z"], "drop": ["w"]}, "no column 'z', 'w'.* 'town', 'x', 'y', 'c'"),
         (CLEAN, {"label": "c", "drop": ["c"]}, "'c' two roles"),
-        (CLEAN, {"sheet": "one"}, "sheet option is for workbooks"),
-        (CLEAN, {"sep": ";;"}, "sep option must be one character"),
-        (CLEAN, {"decimal": ";"}, "decimal option must be one of"),
-        (CLEAN, {"encoding": "ascii"}, "as ascii.*encoding option"),
+        (CLEAN, {"sheet": "one"}, "Only a workbook"),
+        (CLEAN, {"sep": ";;"}, "separator must be one character"),
+        (CLEAN, {"decimal": ";"}, "decimal must be one of"),
+        (CLEAN, {"encoding": "ascii"}, "as ascii.*encoding="),
         (CLEAN, {"encoding": "klingon"}, "unknown encoding"),
         (LONG + "1,a\n", {}, "Line 1202 .* it has 2"),
         (LONG + "1,a,2,3\n", {}, "Line 1202 .* it has 4"),
         (LONG + '1,"a,2\n3,"b,4\n', {}, "Line 1202 opens a quote"),
         (LONG + '1,"a,2\n3,"b,4\n', {"drop": ["c"]}, "Line 1202 opens a quote"),
-        (LONG + "Total,,9\n", {}, "last row, 'Total'"),
-        (LONG + "1,a,?\n", {"numeric": ["y"]}, r"'y' must be numeric, but holds '\?'"),
+        (LONG + '1,",2\n3,",4\n', {}, "Line 1202 opens a quote"),
+        (LONG + "1,a,many\n", {"numeric": ["y"]}, "'y' must be numeric, but holds 'many'"),
+        (LONG + "1,a,#DIV/0!\n", {}, "'y' must be numeric, but holds '#DIV/0!'"),
+        (CLEAN, {"header": -1}, "header must be a whole number"),
+        (CLEAN, {"header": 5}, "no rows below"),
+        ("<html><table><tr><td>1</td></tr></table></html>", {}, "Save it as CSV"),
     ],
     ids=lambda value: str(value)[-20:],
 )
@@ -229,9 +238,12 @@ def test_files_that_cannot_be_opened(write, tmp_path):
     for path, message in [
         (tmp_path / "absent.csv", "No such file"),
         (tmp_path, "is a folder"),
-        (write(CLEAN, "text.xlsx"), "as a workbook"),
+        (write(b"PK\x03\x04 cut short", "damaged.xlsx"), "as a workbook"),
+        (write(CLEAN, "text.csv.gz"), "Get it again"),
+        (write(CLEAN, "text.rds"), "as R"),
+        (write(CLEAN, "text.sav"), "as SPSS"),
         (write(CLEAN, "text.parquet"), "as Parquet"),
-        (write(b"x,c\n" + b"1,abcdefgh\n" * 100_000 + b"2,\xe9\n"), "as utf-8.*encoding option"),
+        (write(b"x,c\n" + b"1,abcdefgh\n" * 100_000 + b"2,\xe9\n"), "as utf-8.*encoding="),
     ]:
         with pytest.raises(InputError, match=message):
             read_table(path)
@@ -261,16 +273,17 @@ def test_flags_that_start_late_are_not_numbers(write):
     assert table["flag"].dropna().tolist() == ["TRUE"]
 
 
-def test_a_long_clean_file_is_exact_and_is_left_to_pandas(tmp_path, rng, monkeypatch):
+def test_a_long_clean_file_is_exact(tmp_path, rng):
     frame = pd.DataFrame({"x": rng.lognormal(0, 9, 1500), "c": rng.choice(["0", "1", "2+"], 1500)})
     frame["gappy, quoted"] = rng.choice(["a, b", None], 1500)
     frame.to_csv(tmp_path / "long.csv")
-    monkeypatch.delattr(untyped.UntypedTable, "_split")
     assert values(read_both_ways(tmp_path / "long.csv", 700)) == values(frame)
 
 
 @pytest.mark.parametrize("ending", ["", "Note: the end\n"])
-def test_chunks_take_constant_memory(write, ending):
+def test_chunks_take_constant_memory(write, monkeypatch, ending):
+    monkeypatch.setattr(delimited, "BLOCK_SIZE", 1 << 16)
+
     def peak(rows):
         path = write("x,y,z\n" + f"1.5,2.5,3.{'0' * 200}\n" * rows + ending)
         tracemalloc.start()
@@ -284,8 +297,8 @@ def test_chunks_take_constant_memory(write, ending):
 
 
 def test_strays_and_dates_do_not_become_levels_unnoticed(write):
-    with pytest.raises(InputError, match=r"'y' holds numbers, but also '\?'"):
-        PCAmix(read_table(write(LONG + "1,a,?\n")))
+    with pytest.raises(InputError, match=r"'y' holds numbers, but also 'many'"):
+        PCAmix(read_table(write(LONG + "1,a,many\n")))
     with pytest.raises(InputError, match="'day' holds Timestamp"):
         PCAmix(read_both_ways(write("x,day\n1,2020-01-31\n2,2020-02-01T10:00Z\n")))
     for cell in ["3{}/01/2020", "1{} %", "${}.50"]:
@@ -340,7 +353,7 @@ def test_a_merged_cell_counts_on_each_of_its_rows(tmp_path):
 def test_several_sheets_need_a_choice(workbook):
     path = workbook(one=[["x", "y"], [1, 2]], two=[["x", "y"], [3, 4]])
     assert values(read_table(path, sheet="two")) == {"x": [3], "y": [4]}
-    for sheet, message in [(None, "'one', 'two'.*sheet option"), ("3", "no sheet '3'.*'one'")]:
+    for sheet, message in [(None, "'one', 'two'.*sheet="), ("3", "no sheet '3'.*'one'")]:
         with pytest.raises(InputError, match=message):
             read_table(path, sheet=sheet)
 
@@ -381,12 +394,16 @@ def test_parquet_types(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "module", "extra"),
-    [("t.xlsx", "python_calamine", "excel"), ("t.parquet", "pyarrow", "parquet")],
+    [
+        ("t.xlsx", "python_calamine", "excel"),
+        ("t.rds", "rdata", "r"),
+        ("t.sav", "pyreadstat", "spss"),
+    ],
 )
 def test_a_missing_extra_is_named(write, monkeypatch, name, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(MissingExtraError, match=extra):
-        read_table(write("", name))
+    with pytest.raises(MissingExtraError, match=f"'{extra}'"):
+        read_table(write(b"PK\x03\x04", name))
 
 
 fuzzing = settings(seeded, max_examples=150)
@@ -400,7 +417,7 @@ PIECES = [*',,;;\t "\n\n\r1105.-aé\0', "NA", "Total", "2020-01-01", "1,234", "1
     rest=st.lists(st.sampled_from(PIECES), max_size=25).map("".join).map(str.encode) | st.binary(),
 )
 def test_any_file_gives_one_table_or_our_error(tmp_path_factory, start, rest):
-    """pandas' parser and the line-by-line one must agree, whole and in chunks."""
+    """It is the same whole and in chunks, wherever the parser's blocks end."""
     path = tmp_path_factory.getbasetemp() / "fuzz.csv"
     path.write_bytes(start.encode() + rest)
 
@@ -411,14 +428,10 @@ def test_any_file_gives_one_table_or_our_error(tmp_path_factory, start, rest):
             return None
         return table.index.tolist(), values(table)
 
-    def irregular(*_):
-        raise untyped.Irregular
-
+    whole = outcome()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(untyped, "SAMPLE_ROWS", 3)
-        quick = outcome()
-        patch.setattr(untyped.UntypedTable, "_parsed", irregular)
-        assert quick == outcome()
+        cut_into_small_blocks(patch)
+        assert outcome() == whole
 
 
 @fuzzing

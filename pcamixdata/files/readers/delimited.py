@@ -1,185 +1,225 @@
-"""The cells of a CSV, TSV or other delimited text file."""
+"""The cells of a CSV, TSV or other delimited text file, which may be compressed."""
 
+import bz2
 import csv
+import gzip
+import io
+import lzma
 import re
-import warnings
+import zipfile
+import zlib
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import nullcontext
-from importlib.util import find_spec
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
-from pcamixdata.errors import InputError
-from pcamixdata.files.readers.cells import GAPS, is_number
-from pcamixdata.files.readers.layout import Record
+from pcamixdata.errors import Fault, InputError, Option, quoted
+from pcamixdata.files.readers.cells import NO_NUMBER, TEXT, is_number
+from pcamixdata.files.readers.choices import Choices
+from pcamixdata.files.readers.layout import Layout, Record, as_block
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
-HEAD_BYTES = 1 << 20
-# Earlier parsers lose digits by default, and cut short a long row that starts one of their blocks.
-OLD_PARSER = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+# Offered more code pages than these, the detector garbles French files.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1251", "gb18030")
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
+HEAD_SIZE = 1 << 20  # what the encoding and the dialect are judged on
+BLOCK_SIZE, BLOCK_LINES = 1 << 22, 2000  # a block has at least these, to spread the cost of a call
+LONGEST_CELL = 2000  # lines; an odd quote with no partner in so many is an inch mark or the like
+NAME_ENCODING = Option("Name its encoding, as in {}.", "encoding", "cp1252")
 
 
-class Irregular(Exception):
-    """pandas' parser cannot be trusted with this file, which must be read line by line."""
+def _unzip(path: Path) -> IO[bytes]:
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not re.match(r"__MACOSX|.*/$", name)]
+        if len(names) != 1:
+            raise InputError(f"{path} holds {quoted(names) or 'nothing'}. Unpack the table first.")
+        return archive.open(names[0])
+
+
+UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zip": _unzip}
+DAMAGED = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 class TextFile:
-    def __init__(self, path: Path, sep: str | None, encoding: str | None) -> None:
-        self.path, self.encoding = path, encoding or _find_encoding(path)
-        lines = [line for line in islice(self._lines(), 40) if line.strip()]
-        if any("\0" in line for line in lines):
-            raise InputError(
-                f"{path} is not text in {self.encoding}. Give a CSV, TSV, xlsx or Parquet file, "
-                "uncompressed and with that suffix, or set the encoding option."
-            )
-        self.sep = {"\\t": "\t", "tab": "\t", "space": " "}.get(sep or "", sep) or _find_separator(
-            lines, path.suffix.lower()
-        )
-        if len(self.sep) != 1 or not self.sep.isascii() or self.sep in '"\r\n\0':
-            raise InputError(f"The sep option must be one character, 'tab' or 'space': {sep!r}.")
-        # A quote opens a cell only at its very start.
-        self.padded = self.sep == " " or any(f'{self.sep} "' in line for line in lines)
-        self.facts = {
-            "format": "text",
-            "encoding": self.encoding,
-            "separator": SEPARATORS.get(self.sep, self.sep),
-        }
+    """Python's csv module looks at the first lines, which may be ragged. Arrow parses the rows."""
 
-    def _lines(self) -> Iterator[str]:
+    def __init__(self, path: Path, choices: Choices) -> None:
+        self.path = path
+        with self._opened() as file:
+            self.encoding = choices.encoding or _find_encoding(file.read(HEAD_SIZE), choices)
+        with self._text() as file:
+            head = _read_lines(file, HEAD_SIZE, 12).removeprefix("\ufeff")
+        if "\0" in head[:100] or re.match(r"(?i)\s*<(\?xml|!doctype|html|table)", head):
+            cause = f"{path} is not a table of text in {self.encoding}, nor a workbook."
+            raise InputError(Fault(f"{cause} Save it as CSV or xlsx.", NAME_ENCODING))
+        spelled = {"\\t": "\t", "tab": "\t", "space": " "}.get(choices.sep or "", choices.sep)
+        self.sep = spelled or _find_separator(head, path) or choices.like.get("sep") or ";"
+        if len(self.sep) != 1 or not self.sep.isascii() or self.sep in '"\r\n\0':
+            raise InputError(f"The separator must be one character, 'tab' or 'space': {spelled!r}.")
+        sep = re.escape(self.sep)
+        # Arrow knows neither padding before a quote, nor the \" that R's write.table writes.
+        mends = [(r"[ \t]{2,}|\t", " "), (r"(?m)^ | (?=\r?$)", "")] if self.sep == " " else []
+        mends += [(r'(?m)^ +"', '"'), (f'{sep} +"', f'{self.sep}"')] * (f'{self.sep} "' in head)
+        self.mends = [mend for mend in mends if re.search(mend[0], head)]
+        if self.sep == " " or re.search(rf'\\"[^"{sep}\r\n]', head):
+            self.mends.append((r'\\"', '""'))
+        self.head = self._mended(head)
+        self.line_length = len(head) // (head.count("\n") or head.count("\r") or 1)
+        self.reading = {"sep": self.sep, "encoding": self.encoding}
+        self.facts = {"format": "text", "encoding": self.encoding}
+        if not choices.encoding and not self.encoding.startswith("utf"):
+            word = re.search(r"\w*[^\0-\x7f]\w*", head)
+            self.facts["assumed encoding"] = f"{self.encoding}, which gives {word and word[0]!r}"
+        self.facts["separator"] = SEPARATORS.get(self.sep, self.sep)
+        self.quotes_text = self.head.startswith('"')
+
+    @contextmanager
+    def _opened(self) -> Iterator[IO[bytes]]:
+        unpack = UNPACKERS.get(self.path.suffix.lower())
         try:
-            with self.path.open(encoding=self.encoding, newline="") as file:
-                yield file.readline().removeprefix("\ufeff")
-                yield from file
+            with unpack(self.path) if unpack else self.path.open("rb") as file:
+                yield file
+        except DAMAGED as error:
+            raise InputError(f"Cannot read {self.path} ({error}). Get it again.") from error
+
+    @contextmanager
+    def _text(self) -> Iterator[IO[str]]:
+        try:
+            with self._opened() as file, io.TextIOWrapper(file, self.encoding, newline="") as text:
+                yield text
         except (UnicodeError, LookupError) as error:
-            raise InputError(
-                f"Cannot read {self.path} as {self.encoding} ({error}). Name its encoding with "
-                "the encoding option, such as cp1252 for a file from Windows."
-            ) from error
+            cause = f"Cannot read {self.path} as {self.encoding} ({error})."
+            raise InputError(Fault(cause, NAME_ENCODING)) from error
+
+    def _mended(self, text: str) -> str:
+        for pattern, replacement in self.mends:
+            text = re.sub(pattern, replacement, text)
+        return text
 
     def records(self) -> Iterator[Record]:
-        reader = csv.reader(self._lines(), delimiter=self.sep, skipinitialspace=self.padded)
-        line = 0
-        try:
-            for cells in reader:
-                if reader.line_num > line + 1 and self._swallows_rows(cells):
-                    raise csv.Error
-                line = reader.line_num
-                yield line, cells
-        except csv.Error as error:
-            raise InputError(
-                f"Line {line + 1} opens a quote that runs on over other rows. Close or remove it."
-            ) from error
+        return _split(self.head, self.sep)
 
-    def _swallows_rows(self, cells: list[str]) -> bool:
-        least = max(len(cells) - 1, 1)
-        return any(re.search("[\r\n]", cell) and cell.count(self.sep) >= least for cell in cells)
-
-    def parse(
-        self, skip: int, is_numeric: list[bool], gapped: list[int], decimal: str, rows: int | None
-    ) -> Iterator[pd.DataFrame]:
-        """Read the lines after the first `skip` as numbers and text, or raise Irregular.
-
-        Marks such as NA are gaps in the `gapped` columns only.
-        """
-        head = list(islice(self._lines(), skip))
-        # pandas counts the lines to skip in its own way when they hold quoted line breaks.
-        if decimal == self.sep or any(line.count('"') % 2 or line[-1] != "\n" for line in head):
-            raise Irregular
-        # Asking for str would make a Python object of each cell, at twice the cost.
-        text = "large_string[pyarrow]" if find_spec("pyarrow") and not OLD_PARSER else str
-        options: dict[str, Any] = {
-            "sep": self.sep,
-            "decimal": decimal,
-            "encoding": self.encoding,
-            "compression": None,
-            "skipinitialspace": self.padded,
-            "skiprows": skip,
-            "header": None,
-            # Numbers are inferred, as asking for floats would turn TRUE into 1.
-            "dtype": {at: text for at, numeric in enumerate(is_numeric) if not numeric} or None,
-            "keep_default_na": False,
-            "na_values": dict.fromkeys(gapped, GAPS),
-            "chunksize": rows,
-            "low_memory": not rows,
-        } | ({"float_precision": "round_trip"} if OLD_PARSER else {})
-        count, may_be_ragged = 0, OLD_PARSER
-        try:
-            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                parsed = pd.read_csv(self.path, **options)
-            with parsed if rows else nullcontext([parsed]) as blocks:
-                for block in blocks:
-                    if [dtype.kind in "iuf" for dtype in block.dtypes] != is_numeric:
-                        raise Irregular
-                    count += len(block)
-                    last = block.iloc[:, -1]
-                    may_be_ragged |= last.hasnans or (not is_numeric[-1] and (last == "").any())
-                    yield block
-        except (ValueError, IndexError, OverflowError) as error:
-            raise Irregular from error
-        # pandas pads a short row with gaps, and does not say so.
-        if may_be_ragged and self._count_separators(skip) != count * (len(is_numeric) - 1):
-            raise Irregular
-
-    def _count_separators(self, skip: int) -> int:
-        count, in_quotes = 0, False
-        with self.path.open("rb") as file:
-            for _ in range(skip):
-                file.readline()
-            while block := file.read(1 << 18):
-                codes = np.frombuffer(block, np.uint8)
-                found = codes == ord(self.sep)
-                if in_quotes or b'"' in block:
-                    inside = _running_parity(codes == ord('"'), in_quotes)
-                    found, in_quotes = found > inside, bool(inside[-1])
-                count += int(np.count_nonzero(found))
-        return count
+    def blocks(self, layout: Layout, misfits: dict[int, list[str]]) -> Iterator[pa.Table]:
+        """Yield a row for each line below the header. Those that do not fit go to `misfits`."""
+        line = layout.lines_above
+        # Where even numbers have quotes, "NA" is no more a level than NA is.
+        sep, rows = re.escape(self.sep), "\n".join(self.head[:100_000].splitlines()[line:][:20])
+        quotes_all = re.search(rf'{sep}"-?[\d.,]+"', rows) and not re.search(f'"{sep}[^"]', rows)
+        with self._text() as file:
+            if file.read(1) != "\ufeff":
+                file.seek(0)
+            list(islice(iter(file.readline, ""), line))
+            size = max(BLOCK_SIZE, BLOCK_LINES * self.line_length)
+            while text := self._mended(_read_lines(file, size)):
+                block, odd = _parse(text, self.sep, layout.width, bool(quotes_all))
+                if '"' in text and text.count("\n") > len(block) + len(odd):
+                    _check_quotes(text, self.sep, line)
+                if odd:
+                    fitted = [
+                        layout.fit(cells, line + at + 1, misfits) for at, cells in odd.items()
+                    ]
+                    block = _insert(block, list(odd), as_block(fitted, layout.width))
+                line += len(block)
+                yield block
 
 
-def _running_parity(flags: np.ndarray, start: bool) -> np.ndarray:
-    """Return np.logical_xor.accumulate(flags) ^ start, worked out 64 flags at a time."""
-    packed = np.packbits(flags, bitorder="little")
-    words = np.append(packed, np.zeros(-len(packed) % 8, np.uint8)).view("<u8")
-    for shift in (1, 2, 4, 8, 16, 32):
-        words ^= words << shift
-    is_odd = (words >> 63).astype(bool)
-    words ^= -(np.logical_xor.accumulate(is_odd) ^ is_odd ^ start).astype(np.uint64)
-    return np.unpackbits(words.view(np.uint8), count=len(flags), bitorder="little").view(bool)
+def _read_lines(file: IO[str], size: int, more: int = 1) -> str:
+    """Read `size` characters and `more` line ends, and go on while a quote seems open."""
+    lines = [file.read(size), *islice(iter(file.readline, ""), more)]
+    quotes = sum(line.count('"') for line in lines if '"' in line)
+    while quotes % 2 and len(lines) < LONGEST_CELL:
+        lines.append(file.readline())
+        quotes += lines[-1].count('"')
+    return "".join(lines)
 
 
-def _find_encoding(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(HEAD_BYTES)
+def _split(text: str, sep: str) -> Iterator[Record]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=sep, skipinitialspace=sep == " ")
+    try:
+        for cells in reader:
+            yield reader.line_num, cells
+    except csv.Error:  # a cell of over 128 kB, which is for Arrow to read or refuse
+        return
+
+
+def _parse(text: str, sep: str, width: int, quotes_all: bool) -> tuple[pa.Table, dict[int, Any]]:
+    """Return the rows that have `width` cells, and the others by their position."""
+    odd, names, data = {}, list(map(str, range(width))), (text + "\n" * (text[-1] > "\r")).encode()
+
+    def set_aside(row: Any) -> str:
+        odd[row.number - 1] = next(_split(row.text, sep), (0, [row.text]))[1]
+        return "skip"
+
+    reading = pa.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names)
+    parsing = pa.csv.ParseOptions(
+        delimiter=sep, ignore_empty_lines=False, invalid_row_handler=set_aside
+    )
+    typing = pa.csv.ConvertOptions(
+        check_utf8=False,
+        column_types=dict.fromkeys(names, TEXT),
+        null_values=["NA"],
+        strings_can_be_null=True,
+        quoted_strings_can_be_null=quotes_all,
+    )
+    return pa.csv.read_csv(pa.BufferReader(data), reading, parsing, typing), odd
+
+
+def _insert(block: pa.Table, positions: list[int], rows: pa.Table) -> pa.Table:
+    before = np.array(positions) - np.arange(len(rows))
+    order = np.insert(np.arange(len(block)), before, len(block) + np.arange(len(rows)))
+    both = pa.concat_tables([block, rows])
+    return both if before[0] == len(block) else both.take(order)
+
+
+def _check_quotes(text: str, sep: str, lines_above: int) -> None:
+    """Refuse a cell of several lines that does not end as a cell should, or joins ditto marks."""
+    sep = re.escape(sep)
+    ditto = rf'{sep}[^"]*[{sep}\n]"|\r?\n[^"]*{sep}"'
+    cell = rf'"(?:[^"\n]++|"")*+"|"(?!{ditto})(?:[^"]++|"")*+"(?![^{sep}\r\n])'
+    sound = re.match(rf'(?:[^"]++|(?<=[^{sep}\r\n])"|{cell})*+', text)
+    if sound and sound.end() < len(text):
+        line = lines_above + text.count("\n", 0, sound.end()) + 1
+        raise InputError(f"Line {line} opens a quote that runs on over other rows. Close it.")
+
+
+def _find_encoding(head: bytes, choices: Choices) -> str:
     if head.isascii() and b"\0" not in head:
         return "utf-8"
     import chardet
 
-    found = chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS)["encoding"]
-    return (found or "utf-8").lower()
+    found = chardet.detect(head, max_bytes=HEAD_SIZE, include_encodings=ENCODINGS)["encoding"]
+    found, earlier = (found or "utf-8").lower(), choices.like.get("encoding") or "utf-8"
+    return found if found.startswith("utf") or earlier.lower().startswith("utf") else earlier
 
 
-def _find_separator(lines: list[str], suffix: str) -> str:
-    """Ask the sniffer only about marks that most lines have: it finds a separator in any text."""
-    bare = re.sub(r'"[^"]*"', '""', "".join(lines)).splitlines()
-    if re.match(r'""( "")+\n|""\n"" \S', "\n".join(bare[:2])):
-        return " "  # R's write.table
-    if bare and "," not in bare[0] and all(is_number(x) or x in GAPS for x in bare[1:] if "," in x):
-        bare = [line for line in bare if not is_number(line)]  # one column, with decimal commas
-    counts = {mark: sum(mark in line for line in bare) for mark in ",;\t|"}
-    marks = [mark for mark, count in counts.items() if 2 * count > max(counts.values())]
-    if len(marks) > 1:
-        import clevercsv
+def _find_separator(head: str, path: Path) -> str | None:
+    """Take the mark that best cuts the first lines into as many cells, free of the other marks."""
 
-        sample = "".join(line for at, line in enumerate(lines) if at < 3 or len(line) < 5000)
-        dialect = clevercsv.Sniffer().sniff(sample, marks)
-        if dialect is None or dialect.delimiter not in marks:
-            raise InputError(f"The separator may be any of {marks}. Name it with the sep option.")
-        return dialect.delimiter
-    if marks:
-        return marks[0]
-    spaced = all(" " in line.strip() for line in bare[-2:]) and suffix not in (".csv", ".tsv")
-    return " " if spaced else ";"
+    def score(sep: str) -> float:
+        rows = [cells for _, cells in islice(_split(head, sep), 100) if cells]
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        if not widths:
+            return 0
+        width, count = widths.most_common(1)[0]
+        cells = [cell.strip() for row in rows if len(row) == width for cell in row[:20]]
+        clean = sum(not re.search('[\t;|,"]', cell) or is_number(cell) for cell in cells)
+        return count / len(rows) + clean / len(cells) / 4
+
+    name, *rest = head[:2000].split("\n")[:-1] or [head]
+    if (
+        "," not in name
+        and rest
+        and all(is_number(c) or c in NO_NUMBER for c in map(str.strip, rest))
+    ):
+        return None  # one column, perhaps with decimal commas
+    is_spaced = re.match(r'"[^"]*"( "|\r?\n"[^"]*" \S)', head)  # as R's write.table writes
+    may_be_spaced = is_spaced or not re.search(r"(?i)\.[ct]sv", path.name)
+    scores = {
+        sep: score(sep) for sep in SEPARATORS if sep in head and (sep != " " or may_be_spaced)
+    }
+    return max((sep for sep in scores if scores[sep]), key=scores.__getitem__, default=None)

@@ -1,59 +1,72 @@
 """The cells of a workbook's sheet, as text."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from pcamixdata.errors import InputError, quoted, require_extra
-from pcamixdata.files.readers.layout import Record
-from pcamixdata.tables.columns import level_text
+import pyarrow as pa
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet, CalamineWorkbook
+from pcamixdata.errors import InputError, require_extra
+from pcamixdata.files.readers.choices import Choices, choose_table
+from pcamixdata.files.readers.layout import Layout, Record, as_block
+
+NOTES = re.compile(r"(?i)meta|notes?\b|read ?me|codebook|contents|cover|summary|structure|info")
 
 
 class Sheet:
-    def __init__(self, path: Path, name: str | None, decimal: str) -> None:
+    quotes_text = False
+
+    def __init__(self, path: Path, choices: Choices) -> None:
         require_extra("python_calamine", "excel")
-        from python_calamine import CalamineError, CalamineWorkbook
+        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
         try:
             with path.open("rb") as file:
-                sheet = _choose(CalamineWorkbook.from_filelike(file), name)
+                book = CalamineWorkbook.from_filelike(file)
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            is_ods = path.suffix.lower() == ".ods"  # calamine cannot tell its merged cells
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+                for name in book.sheet_names
+                if name == choices.sheet or (name in shown and not choices.sheet)
+            }
         except (CalamineError, OSError) as error:
             raise InputError(
                 f"Cannot read {path} as a workbook ({error}). Save it again, without a password."
             ) from error
-        self.rows, self.decimal = sheet.to_python(skip_empty_area=False), decimal
+        name = choose_table(book.sheet_names, _likely_tables(sheets), choices)
+        sheet = sheets.get(name) or book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+        self.decimal = choices.decimal or "."
+        cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        self.rows = [[c if type(c) is str else self._text(c) for c in row] for row in cells]
         # A cell merged downwards shows its value on each of its rows, but stores it on the first.
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        for (top, left), (bottom, _) in [] if is_ods else sheet.merged_cell_ranges:
             for row in self.rows[top + 1 : bottom + 1]:
                 row[left : left + 1] = self.rows[top][left : left + 1]
-        self.facts = {"format": "workbook", "sheet": sheet.name}
+        self.reading, self.facts = {"sheet": name}, {"format": "workbook", "sheet": name}
+
+    def _text(self, value: Any) -> str:
+        if isinstance(value, float):
+            return str(value).removesuffix(".0").replace(".", self.decimal)
+        return (
+            str(value).upper() if isinstance(value, bool) else str(getattr(value, "value", value))
+        )
 
     def records(self) -> Iterator[Record]:
-        return ((line, list(map(self._text, row))) for line, row in enumerate(self.rows, 1))
+        return enumerate(self.rows, 1)
 
-    def _text(self, value: object) -> str:
-        if isinstance(value, float):
-            return level_text(value).replace(".", self.decimal)
-        return str(value).upper() if isinstance(value, bool) else str(value)
+    def blocks(self, layout: Layout, _: object) -> Iterator[pa.Table]:
+        yield as_block(self.rows[layout.lines_above :], layout.width)
 
 
-def _choose(book: "CalamineWorkbook", name: str | None) -> "CalamineSheet":
-    from python_calamine import SheetVisibleEnum
-
-    if name is not None and name not in book.sheet_names:
-        raise InputError(f"There is no sheet {name!r}. The sheets are {quoted(book.sheet_names)}.")
-    shown = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-    sheets = [
-        book.get_sheet_by_name(n, load_merged_cells=True) for n in ([name] if name else shown)
+def _likely_tables(sheets: dict[str, Any]) -> list[str]:
+    """Set aside covers and notes: sheets of one column, or named so, or short and all text."""
+    names = [name for name, sheet in sheets.items() if sheet.width]
+    names = [name for name in names if sheets[name].width > 1] or names
+    names = [name for name in names if not NOTES.search(name)] or names
+    numeric = [
+        n for n in names if any(float in map(type, r) for r in sheets[n].to_python(nrows=99))
     ]
-    # A sheet of one column beside a wider one is a cover or a page of notes.
-    tables = [s for s in sheets if s.width > 1] or [s for s in sheets if s.width]
-    if not tables:
-        raise InputError("There is no table here: the sheet is empty.")
-    if len(tables) > 1:
-        names = quoted(sheet.name for sheet in tables)
-        raise InputError(f"Several sheets hold tables: {names}. Choose one with the sheet option.")
-    return tables[0]
+    longest = max((sheets[name].height for name in numeric), default=0)
+    return [name for name in names if name in numeric or sheets[name].height > longest]

@@ -1,182 +1,174 @@
-"""Tables from text files and sheets, whose columns get their types from what they hold."""
+"""Tables from text files and sheets, whose columns get their types from all that they hold."""
 
-import re
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from pcamixdata.errors import InputError, quoted
-from pcamixdata.files.readers import cells
-from pcamixdata.files.readers.choices import Choices, describe_labels
-from pcamixdata.files.readers.delimited import Irregular, TextFile
-from pcamixdata.files.readers.layout import Record, Skipped, find_layout
+from pcamixdata.errors import Fault, InputError, Option, quoted
+from pcamixdata.files.readers.cells import DECIMAL_MARKS, MISSING, Cells, is_number
+from pcamixdata.files.readers.choices import LABEL_ROWS, Choices, not_a_number
+from pcamixdata.files.readers.delimited import TextFile
+from pcamixdata.files.readers.layout import Layout
 from pcamixdata.files.readers.sheets import Sheet
 
-SAMPLE_ROWS, LEAST_SAMPLE_ROWS, SAMPLE_CELLS = 1000, 30, 40_000
-BLOCK_CELLS = 1_000_000
-TOTAL = re.compile(r"(grand )?(total[es]?|sum|mean|average|moyenne)( g[eé]n[eé]ral)? ?:?", re.I)
+SPREADSHEET_ERRORS = {"#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
 
 
 class UntypedTable:
-    """The first rows give a plan. A row that contradicts it amends it, and raises Irregular."""
+    """One pass through the rows settles the types, and a second converts them."""
 
-    def __init__(self, file: TextFile | Sheet, choices: Choices, decimal: str | None) -> None:
-        self.file, self.choices = file, choices
-        sample, is_whole = _sample(file.records())
-        self.layout = find_layout(sample, set(choices.named))
-        self.skipped = Skipped()
-        columns = list(zip(*self.layout.rows(sample, Skipped()), strict=True))
-        if not columns:
-            raise InputError("The file has no rows below its column names.")
-        names = [name.strip() for name in self.layout.names.values()]
-        self.positions = dict(zip(names, self.layout.names, strict=True))
-        self.first_cells = list(columns[min(self.layout.names)])
-        self.label, self.variables = choices.select(names, self.first_cells)
-        used = {self.positions[name] for name in [*self.variables, self.label] if name is not None}
-        self.unused = [at for at in self.layout.names if at not in used]
-        self.labels_fact = describe_labels(self.label, names)
-        self.categorical = set(choices.categorical)
-        self._plan_types({name: columns[self.positions[name]] for name in self.variables}, decimal)
-        self.quick = not is_whole
+    def __init__(self, file: TextFile | Sheet, choices: Choices, rows: int | None) -> None:
+        self.file, self.choices, self.rows = file, choices, rows
+        self.layout = Layout(file.records(), choices)
+        self.names = list(self.layout.positions)
+        self.variables = choices.variables(self.names)
+        self.whole = None if rows else list(self._blocks())
+        self._survey()
+        self._settle_types()
 
-    def _plan_types(self, columns: dict[str, tuple[str, ...]], decimal: str | None) -> None:
-        values = {n: cells.present(c) for n, c in columns.items() if n not in self.categorical}
-        declared = set(self.choices.numeric)
-        numbers = {n: v for n, v in values.items() if n in declared or cells.mostly_numbers(v)}
-        is_european = isinstance(self.file, TextFile) and self.file.sep == ";"
-        if decimal is None and isinstance(self.file, TextFile):
-            decimal = cells.find_decimal(numbers, points_may_group=is_european)
-        self.is_certain, self.decimal = bool(decimal), decimal or ("," if is_european else ".")
-        is_number = cells.number_pattern(self.decimal, self.is_certain).fullmatch
-        self.numbers, self.dates = set(), set()
-        for name, own in values.items():
-            if name in declared or not own or (name in numbers and all(map(is_number, own))):
-                self.numbers.add(name)
-            elif all(map(cells.ISO_DATE.fullmatch, own)):
-                self.dates.add(name)
-        # R's own data has levels such as " inf 90%". Padding would show in names or numbers too.
-        is_padded = any(columns[name][0].startswith(" ") for name in self.numbers)
-        self.indented = {
-            name
-            for name, column in columns.items()
-            if not (is_padded or self.layout.names[self.positions[name]].startswith(" "))
-            and name not in self.numbers
-            and {cell[0] for cell in set(column) if cell.strip() not in cells.GAPS} == {" "}
+    def _blocks(self) -> Iterator[dict[str, Cells]]:
+        wanted = {
+            *self.variables,
+            self.names[0],
+            self.choices.label,
+            self.choices.like.get("label"),
         }
+        positions = {name: at for name, at in self.layout.positions.items() if name in wanted}
+        for block in _regrouped(self.layout.table_rows(self.file), self.rows):
+            yield {name: Cells(block[at], self.choices.na) for name, at in positions.items()}
+
+    def _survey(self) -> None:
+        """Find the readings that all of each column's cells allow, and the labels."""
+        choices, numeric = self.choices, set(self.choices.numeric)
+        self.readings = {n: {*DECIMAL_MARKS, "date"} for n in self.variables}
+        self.levels: dict[str, set[str]] = defaultdict(set)
+        self.doubts: dict[str, str] = {}
+        first_cells: list[str] = []
+        for block in self.whole or self._blocks():
+            if choices.label is None and len(first_cells) < LABEL_ROWS:
+                first_cells += (
+                    block[self.names[0]].labels()[: LABEL_ROWS - len(first_cells)].to_pylist()
+                )
+            for name, readings in self.readings.items():
+                cells = block[name]
+                if name in choices.categorical:
+                    self.levels[name].update(
+                        self._text(name, cells).drop_null().unique().to_pylist()
+                    )
+                    readings.clear()
+                if not readings:
+                    continue
+                readings.intersection_update(cells.readings)
+                if readings and name not in numeric and cells.has_codes():
+                    readings.clear()
+                if readings.issuperset(DECIMAL_MARKS) and name not in self.doubts:
+                    point, comma = (cells.readings[mark] for mark in DECIMAL_MARKS)
+                    if point is not comma and not np.array_equal(point, comma, equal_nan=True):
+                        self.doubts[name] = next(c for c in cells.present() if {*c} & {*".,"})
+                elif not cells.readings:
+                    _check_not_failed(name, cells)
+        self.label = choices.find_label(self.names, first_cells)
+        self.variables = [name for name in self.variables if name != self.label]
+
+    def _settle_types(self) -> None:
+        self.decimal = self._find_decimal()
+        mark, self.kinds = self.decimal or ".", {}
+        for name in self.variables:
+            self.kinds[name] = next((k for k in (mark, "date") if k in self.readings[name]), None)
+        for name in self.choices.numeric:
+            if self.kinds[name] != mark:
+                cells = (c for block in self.whole or self._blocks() for c in block[name].present())
+                raise not_a_number(name, next(cell for cell in cells if not is_number(cell, mark)))
+
+    def _find_decimal(self) -> str | None:
+        """Return the mark that most columns need, or None if no number depends on it."""
+        if isinstance(self.file, Sheet) or self.choices.decimal:
+            return self.choices.decimal
+        votes = Counter(mark for name in self.variables for mark in self.readings[name])
+        if votes["."] != votes[","]:
+            return max(DECIMAL_MARKS, key=votes.__getitem__)
+        like, sep = self.choices.like, self.file.sep
+        if like.get("decimal") and like.get("sep", sep) == sep:
+            return str(like["decimal"])
+        for name in self.variables:
+            cell = self.doubts.get(name) if len(self.readings[name]) > 1 else None
+            # Only where semicolons part the cells is 1.234 likely to be over a thousand.
+            if cell and ("," in cell or sep == ";"):
+                cause = (
+                    f"Column {name!r} holds {cell!r}, whose mark may set off decimals or thousands."
+                )
+                advice = Option(
+                    "Give the file's decimal mark, a point or a comma, with {}.", "decimal"
+                )
+                raise InputError(Fault(cause, advice, (name,)))
+        return "." if self.doubts else None
+
+    def _text(self, name: str, cells: Cells) -> pa.Array:
+        known, at = self.choices.categorical.get(name, ()), self.layout.positions[name]
+        usual = {""} if self.choices.na == [""] else MISSING
+        # R quotes its text, so there a bare NA is missing whatever the levels are.
+        missing = usual.difference(known) | (usual & {"NA" if self.file.quotes_text else ""})
+        # R's own data has levels such as " inf 90%". Padding would show in the names too.
+        starts = {row[at][0] for row in self.layout.rows if row[at].strip() not in MISSING}
+        indent = starts == {" "} and not self.layout.typed_names[at].startswith(" ") and at > 0
+        return cells.levels({"", *missing, *self.choices.na}, indent, known)
+
+    def frames(self) -> Iterator[pd.DataFrame]:
+        for block in self.whole or self._blocks():
+            frame = pd.DataFrame({n: self._column(n, block[n]) for n in self.variables}, copy=False)
+            if self.label is not None:
+                frame.index = pd.Index(
+                    block[self.label].labels().to_pandas(), name=self.label or None
+                )
+            yield frame
+
+    def _column(self, name: str, cells: Cells) -> Any:
+        if kind := self.kinds[name]:
+            return np.require(cells.readings[kind], requirements="W")
+        text = self._text(name, cells).to_pandas()
+        return pd.Categorical(text, sorted(self.levels[name])) if name in self.levels else text
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return self.file.reading | {"header": self.layout.header, "decimal": self.decimal}
 
     @property
     def facts(self) -> dict[str, str]:
-        facts = self.file.facts | {"decimal mark": "comma" if self.decimal == "," else "point"}
-        if above := self.layout.header_line - 1:
-            facts["lines above the names"] = str(above)
-        if self.skipped.empty_rows:
-            facts["empty rows skipped"] = f"{self.skipped.empty_rows:,}"
-        if self.skipped.note_lines:
-            facts["lines skipped as notes"] = quoted(self.skipped.note_lines)
-        return facts | {"labels": self.labels_fact}
-
-    def frames(self, rows: int | None) -> Iterator[pd.DataFrame]:
-        """Yield the table in blocks of `rows` rows, or of any size."""
-        try:
-            for block in self._parsed(rows) if self.quick else self._split(rows):
-                last = block.iloc[-1, min(self.layout.names)]
-                yield self._convert(block)
-        except Irregular:
-            self.quick = False
-            raise
-        self._check_not_total(str(last))
-
-    def _parsed(self, rows: int | None) -> Iterator[pd.DataFrame]:
-        layout, numeric = self.layout, {self.positions[name] for name in self.numbers}
-        if not isinstance(self.file, TextFile) or len(layout.names) != layout.width:
-            raise Irregular
-        is_numeric = [at in numeric for at in range(layout.width)]
-        gapped = [self.positions[name] for name in self.variables]
-        return self.file.parse(layout.header_line, is_numeric, gapped, self.decimal, rows)
-
-    def _split(self, rows: int | None) -> Iterator[pd.DataFrame]:
-        skipped = Skipped()
-        remaining = self.layout.rows(self.file.records(), skipped)
-        while block := list(islice(remaining, rows or BLOCK_CELLS // self.layout.width + 1)):
-            yield pd.DataFrame(block, dtype=object)
-        self.skipped = skipped
-
-    def _convert(self, block: pd.DataFrame) -> pd.DataFrame:
-        typed = len(self.numbers) + len(self.dates)
-        columns = {name: self._column(name, block[self.positions[name]]) for name in self.variables}
-        if len(self.numbers) + len(self.dates) < typed:
-            raise Irregular
-        frame = pd.DataFrame(columns, block.index, copy=False)
-        if self.quick and self._may_hold_notes(frame):
-            raise Irregular
-        for at in self.unused:
-            self._checked(block[at].astype(str))
-        if self.label is not None:
-            labels = self._checked(block[self.positions[self.label]].astype(str))
-            frame.index = pd.Index(labels.str.strip()).rename(self.label or None)
-        return frame
-
-    def _may_hold_notes(self, frame: pd.DataFrame) -> bool:
-        """Notes and empty rows have nothing after their first cell."""
-        bare = np.ones(len(frame), bool)
-        for name in self.variables:
-            if self.positions[name] or self.layout.width == 1:
-                bare &= frame[name].isna().to_numpy()
-            if not bare.any():
-                return False
-        return True
-
-    def _column(self, name: str, column: pd.Series) -> Any:
-        if column.dtype.kind in "iuf":
-            return column.to_numpy(float)
-        if name in self.numbers:
-            try:
-                return np.array(cells.read_numbers(column.tolist(), self.decimal, self.is_certain))
-            except ValueError as error:
-                self.choices.check_may_be_text(name, str(error))
-                self.numbers.remove(name)
-        text = self._levels(column, name in self.indented)
-        if name in self.dates:
-            dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
-            if dates.count() == text.count():
-                return dates.dt.tz_localize(None).dt.as_unit("us")
-            self.dates.remove(name)
-        return text.astype("category") if name in self.categorical else text
-
-    def _levels(self, column: pd.Series, indented: bool) -> pd.Series:
-        found = self._checked(pd.Series(column.unique(), dtype=str))
-        stripped = found.str.replace("\xa0", " ").str.strip()
-        levels = (" " + stripped if indented else stripped).mask(stripped.isin(cells.GAPS))
-        if levels.equals(found):
-            return column if column.dtype == levels.dtype else column.astype(levels.dtype)
-        # Both list the distinct values in their order of appearance.
-        return levels.take(column.factorize(use_na_sentinel=False)[0]).set_axis(column.index)
-
-    def _checked(self, text: pd.Series) -> pd.Series:
-        """A line break in a cell may come from a stray quote that has swallowed rows."""
-        if self.quick and text.str.contains("\n", regex=False, na=False).any():
-            raise Irregular
-        return text
-
-    def _check_not_total(self, cell: str) -> None:
-        first_name = next(iter(self.positions))
-        is_level = self.first_cells.count(cell) > 1 or first_name in self.categorical
-        if TOTAL.fullmatch(cell.strip()) and not is_level:
-            raise InputError(
-                f"The last row, {cell.strip()!r}, seems to sum up the others. Delete it, or rename "
-                "it if it is a row like the rest."
-            )
+        layout = self.layout
+        facts = {
+            "decimal mark": "comma" if self.decimal == "," else "point",
+            "lines above the names": layout.titles,
+            "lines of header": {0: "none", 1: ""}.get(layout.header, layout.header),
+            "names made up": quoted(layout.renamed),
+            "empty rows skipped": layout.empty_rows,
+            "lines skipped as notes": quoted(sorted(layout.note_lines)),
+        }
+        return self.file.facts | {term: str(fact) for term, fact in facts.items() if fact}
 
 
-def _sample(records: Iterator[Record]) -> tuple[list[Record], bool]:
-    """Return the first records, and whether those are all."""
-    sample, size = [], 0
-    for record in records:
-        sample.append(record)
-        size += len(record[1])
-        if len(sample) >= (LEAST_SAMPLE_ROWS if size > SAMPLE_CELLS else SAMPLE_ROWS):
-            return sample, False
-    return sample, True
+def _regrouped(blocks: Iterable[pa.Table], rows: int | None) -> Iterator[pa.Table]:
+    """Join and cut the blocks into ones of `rows` rows, or into one."""
+    waiting, total = [], 0
+    for block in blocks:
+        waiting.append(block)
+        total += len(block)
+        while rows and sum(map(len, waiting)) >= rows:
+            joined = pa.concat_tables(waiting)
+            yield joined[:rows]
+            waiting = [joined[rows:]]
+    if not total:
+        raise InputError("The file has no rows below its column names.")
+    if any(waiting):
+        yield pa.concat_tables(waiting)
+
+
+def _check_not_failed(name: str, cells: Cells) -> None:
+    """Refuse a column that would be numbers but for formulas that failed."""
+    if all(is_number(cell) or cell in SPREADSHEET_ERRORS for cell in cells.first):
+        strays = [cell for cell in cells.present() if not is_number(cell)]
+        if strays and SPREADSHEET_ERRORS.issuperset(strays):
+            raise not_a_number(name, strays[0])

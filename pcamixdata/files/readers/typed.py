@@ -1,0 +1,133 @@
+"""Tables from Parquet, R, SPSS and Stata files, which know their own types."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from pcamixdata.errors import InputError, MissingExtraError, quoted, repeats
+from pcamixdata.files.readers.cells import TEXT, Cells, is_number, without_codes
+from pcamixdata.files.readers.choices import LABEL_ROWS, Choices, not_a_number
+from pcamixdata.files.readers.statistical import read_labelled, read_r
+from pcamixdata.tables.columns import level_text
+
+FORMATS = {".parquet": "Parquet", ".pq": "Parquet", ".sav": "SPSS", ".zsav": "SPSS"}
+FORMATS |= {".dta": "Stata", ".rds": "R", ".rdata": "R", ".rda": "R"}
+
+
+class TypedTable:
+    def __init__(self, path: Path, choices: Choices, rows: int | None) -> None:
+        self.path, self.choices, self.rows = path, choices, rows
+        self.facts, self.whole = {"format": FORMATS[path.suffix.lower()]}, None
+        if self.facts["format"] != "Parquet":
+            read = read_r if self.facts["format"] == "R" else read_labelled
+            with self._explained():
+                self.whole, facts = read(path, choices)
+            self.facts |= facts
+        self.reading = {"sheet": self.facts.get("sheet")}
+        head = next(self._stored(LABEL_ROWS), pd.DataFrame())
+        if head.empty:
+            raise InputError(f"{path} has no rows.")
+        counts = (pd.RangeIndex(first, first + len(head)) for first in (0, 1))
+        is_count = not head.index.name and any(map(head.index.equals, counts))
+        index = [] if is_count else [str(name or "") for name in head.index.names]
+        self.names = [*index, *map(str, head.columns)]
+        if repeated := repeats(filter(None, self.names)):
+            raise InputError(f"Column names are repeated: {quoted(repeated)}. Rename them.")
+        self.keeps_index = index and choices.label is None and not {*index} & {*choices.named}
+        first = head.iloc[:, 0]
+        may_label = not index and first.dtype != "category" and first.dtype.kind != "M"
+        cells = _as_text(first).fillna("").tolist() if may_label else []
+        self.label = index[0] if self.keeps_index else choices.find_label(self.names, cells)
+        labels = index if self.keeps_index else [self.label]
+        self.variables = [name for name in choices.variables(self.names) if name not in labels]
+        self.levels: dict[str, pd.Index] = {}
+        for frame in self.frames() if rows else []:
+            for name in frame.select_dtypes("category").columns:
+                self.levels[name] = frame[name].cat.categories
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, MissingExtraError, MemoryError):
+            raise
+        except Exception as error:  # on a damaged file, these libraries raise errors of any kind
+            cause = f"{self.facts['format']} ({str(error).strip()})"
+            raise InputError(f"Cannot read {self.path} as {cause}. Write it again.") from error
+
+    def _stored(self, rows: int | None) -> Iterator[pd.DataFrame]:
+        if self.whole is None:
+            with self._explained():
+                yield from _parquet_frames(self.path, rows)
+        else:
+            rows = rows or len(self.whole)
+            yield from (self.whole.iloc[at : at + rows] for at in range(0, len(self.whole), rows))
+
+    def frames(self) -> Iterator[pd.DataFrame]:
+        for frame in self._stored(self.rows):
+            if not self.keeps_index and len(self.names) > frame.shape[1]:
+                frame = frame.reset_index(allow_duplicates=True)
+            frame = frame.set_axis(self.names[-frame.shape[1] :], axis=1)
+            columns = {name: self._column(name, frame[name]) for name in self.variables}
+            table = pd.DataFrame(columns, frame.index, copy=False)
+            is_indexed = self.keeps_index or self.label is None
+            yield (
+                table
+                if is_indexed
+                else table.set_index(frame[self.label].rename(self.label or None))
+            )
+
+    def _column(self, name: str, column: pd.Series) -> Any:
+        na, is_numeric = self.choices.na, name in self.choices.numeric
+        is_measure = pd.api.types.is_any_real_numeric_dtype(column) and column.dtype != "category"
+        if (
+            is_measure or (is_numeric and column.dtype.kind == "b")
+        ) and name not in self.choices.categorical:
+            return without_codes(column.to_numpy(float, na_value=float("nan")), na)
+        if is_numeric:
+            cells = Cells(
+                pa.chunked_array([pa.array(_as_text(column).tolist(), TEXT, from_pandas=True)]), na
+            )
+            if "." not in cells.readings:
+                raise not_a_number(name, next(c for c in cells.present() if not is_number(c, ".")))
+            return cells.readings["."]
+        if name in self.choices.categorical or column.dtype.kind == "b":
+            column = _as_text(column).astype("category")
+        if column.dtype == "category":
+            # Each chunk gets the levels of the whole file: in its order, if it keeps one.
+            own = column.cat.categories
+            levels = self.levels.get(name, own)
+            levels = levels if own.isin(levels).all() else levels.union(own)
+            return column.array.set_categories(levels[~levels.map(level_text).isin(na)])
+        return column.mask(column.isin(na)).array if na else column.array
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    return column.map(level_text, na_action="ignore")
+
+
+def _parquet_frames(path: Path, rows: int | None) -> Iterator[pd.DataFrame]:
+    """Arrow restores pandas' index, but not a range in pieces, nor categories of numbers."""
+    import pyarrow.parquet as pq
+
+    with pq.ParquetFile(path) as file:
+        stored, start = file.schema_arrow.pandas_metadata or {}, 0
+        kinds = {column["name"]: column["pandas_type"] for column in stored.get("columns", [])}
+        ranges = [index for index in stored.get("index_columns", []) if isinstance(index, dict)]
+        casts = {f.name: float for f in file.schema_arrow if pa.types.is_decimal(f.type)}
+        casts |= {name: "category" for name, kind in kinds.items() if kind == "categorical"}
+        for batch in file.iter_batches(rows) if rows else [file.read()]:
+            batch.validate(full=True)
+            frame = batch.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get)
+            for index in ranges:
+                labels = pd.RangeIndex(
+                    index["start"], index["stop"], index["step"], name=index["name"]
+                )
+                if len(labels) == file.metadata.num_rows:
+                    frame.index = labels[start : start + len(frame)]
+            start += len(frame)
+            yield frame.astype({name: kind for name, kind in casts.items() if name in frame})
