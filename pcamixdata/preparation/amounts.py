@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
 import numpy as np
@@ -23,8 +23,8 @@ THREE_DIGITS = re.compile(r"[^\d.,]*\d{3}[^\d.,]*")
 MOST_NUMBERED_LEVELS = 20
 # Up to this many values with a unit, such as "10 mg" and "20 mg", are the levels of a design.
 MOST_LEVELS_WITH_UNIT = 10
-# With more kinds of other text than both of these, the numbers are codes among codes.
-MOST_STRAYS, MOST_STRAY_SHARE = 3, 0.05
+# With more kinds of other text, in a larger share of the cells, the numbers are codes among codes.
+MOST_STRAYS, MOST_STRAY_SHARE = 3, 0.1
 
 
 class NumberFormat(TypedDict):
@@ -51,32 +51,34 @@ def parse_numbers(texts: Any, decimal: str, unit: str) -> Floats:
     return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
 
 
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def is_missing_mark(text: str) -> bool:
     return text.strip().lower() in MISSING_MARKS
 
 
-def find_format(texts: Sequence[str], n_cells: int) -> tuple[str, list[str]] | None:
-    """Return the unit of a column's distinct texts, and the decimal marks that read them best.
+def find_format(cells: Mapping[str, int]) -> tuple[str, list[str]] | None:
+    """Return a column's unit and the decimal marks that read it best, or None if it has levels.
 
-    Return None if they are levels.
+    `cells` counts the cells of each text.
     """
-    texts = [text.strip() for text in texts if not is_missing_mark(text)]
-    if not texts or 2 * sum(any(map(str.isdigit, text)) for text in texts) <= len(texts):
-        return None
-    if any(map(LEADING_ZERO.fullmatch, texts)):
+    present = [text for text in cells if not is_missing_mark(text)]
+    texts, counts = [text.strip() for text in present], np.array([cells[text] for text in present])
+    if 2 * sum(map(has_digit, texts)) <= len(texts) or any(map(LEADING_ZERO.fullmatch, texts)):
         return None
     unit = _usual_unit(texts)
     readings = {mark: parse_numbers(texts, mark, unit) for mark in ".,"}
     n_read = {mark: int(np.isfinite(numbers).sum()) for mark, numbers in readings.items()}
     marks = [mark for mark in n_read if n_read[mark] == max(n_read.values())]
-    numbers = readings[marks[0]][np.isfinite(readings[marks[0]])]
-    n_strays = len(texts) - len(numbers)
-    if n_strays >= len(numbers) or n_strays > max(MOST_STRAYS, MOST_STRAY_SHARE * len(texts)):
-        return None
+    is_number = np.isfinite(readings[marks[0]])
+    numbers, strays = readings[marks[0]][is_number], counts[~is_number]
     are_measured = len(numbers) > MOST_NUMBERED_LEVELS or np.count_nonzero(numbers % 1) > 1
-    if n_strays and not are_measured:
+    are_few = len(strays) <= MOST_STRAYS or strays.sum() <= MOST_STRAY_SHARE * counts.sum()
+    if len(strays) and not (are_measured and are_few and len(strays) < len(numbers)):
         return None
-    if unit[-1:].isalpha() and len(numbers) <= min(MOST_LEVELS_WITH_UNIT, n_cells / 2):
+    if unit[-1:].isalpha() and len(numbers) <= min(MOST_LEVELS_WITH_UNIT, counts.sum() / 2):
         return None
     if len(marks) == 2 and any(map(THREE_DIGITS.fullmatch, texts)):
         # Beside 950, the mark in 1.200 sets off thousands.

@@ -105,7 +105,7 @@ class Cleaning:
                 found[name] = ("seconds", [".", ","])
             elif is_declared(self.dtypes[name]) or exclusions.why_not_levels(column):
                 continue
-            elif form := find_format(list(column.texts), column.cells):
+            elif form := find_format(column.texts):
                 found[name] = form
         # A column that can be read either way follows its file, or else the other columns.
         votes = Counter(marks[0] for _, marks in found.values() if len(marks) == 1)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.errors import quoted
+from pcamixdata.preparation.amounts import has_digit
 from pcamixdata.preparation.summaries import NumberSummary, ValueCounts
 from pcamixdata.tables.checks import SIZE_LIMIT
 from pcamixdata.tables.columns import LEVEL_TYPES
@@ -23,12 +24,15 @@ NAMED_IDENTIFIER = re.compile(
     r"|(case|subj|subject|patient|person|resp|respondent|response|participant|record|row|serial"
     r"|user|student|customer|household|hh|obs|seq|sample) ?(id|no|nr|num|number)"
     r"|idno|idnum|idcode|subject|subj|patient|participant|respondent|seqn|zip ?(code)?|fips"
+    # Names such as schoolid, but not words such as paid, acid, lipid and steroid.
+    r"|(?!.*(a|ac|anc|lip|rap|val|sol|[lqu]u|hum|m|v|b|k|o|[bg]r)id$)[a-z]{2,}id|famid"
 )
 ROW_LABELS = re.compile(r"id|unnamed 0|row ?names?|index level 0")
 MAYBE_IDENTIFIER = re.compile(r"(.* )?(no|nr|code|key)|index|case|obs|row|record|serial|\w*id")
-NAMED_SEQUENCE = re.compile(
+NAMED_MEASURE = re.compile(
     r"(.* )?(year|yr|jahr|ann[eé]e|año|age|âge|alter|edad|time|t|day|week|month|quarter|hour"
-    r"|minute|second|period|trend|rank|ranking|rang|place|position|dose|depth|size|count)s?( .*)?"
+    r"|minute|second|period|trend|rank|ranking|rang|place|position|dose|depth|size|count|score"
+    r"|grade|temp|temperature|distance|height|weight|length|wavelength|speed|percent)s?( .*)?"
 )
 WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
 # Codes such as party_id have up to this many values, and are variables.
@@ -36,13 +40,16 @@ MOST_CODES = 12
 # Fewer rows than this may well hold the ratings 1, 2, 3 and so on, once each.
 SHORTEST_COUNTER = 11
 # Whole numbers that never repeat, where chance would give this many ties, were handed out.
-LEAST_EXPECTED_TIES = 20
+# Less evidence will do under a name such as "case".
+LEAST_EXPECTED_TIES, LEAST_EXPECTED_TIES_IF_NAMED = 20, 4
 YEARS = (1500, 2100)
+DAYS = (1900_01_01, 2100_12_31)
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|[a-z]{3,4}|[-+]\d\d:?(\d\d)?)?"
 DATE = re.compile(
     r"([a-z]{3,9},? )?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
+    r"|\d{4}[- ]?q[1-4]|q[1-4][- ]\d{4}"
     rf"|\d{{4}}[-/](0[1-9]|1[0-2])|\d{{4}}年\d\d?月\d\d?日|\d\d?\.? [^\W\d]{{3,}}\.? \d{{4}}"
     rf"|(\d\d?[- ]?)?{_MONTH}[- ]?(\d\d?(st|nd|rd|th)?,? )?\d\d(\d\d)?)(,?[ t]{_TIME})?|{_TIME}",
     re.IGNORECASE,
@@ -79,6 +86,8 @@ def why_not_numeric(name: str, column: NumberSummary) -> str | None:
         has_many = span >= min(MOST_CODES, column.cells - 1)
         if ROW_LABELS.fullmatch(words) or (has_many and NAMED_IDENTIFIER.fullmatch(words)):
             return IDENTIFIER
+        if "date" in words and DAYS[0] <= column.low <= column.high <= DAYS[1]:
+            return DATES
     return None
 
 
@@ -88,12 +97,13 @@ def is_identifier_if_unique(name: str, column: NumberSummary) -> bool:
     if not column.is_whole or column.low < 0 or span < column.cells:
         return False
     words = words_of(name)
-    if NAMED_SEQUENCE.fullmatch(words) or YEARS[0] <= column.low <= column.high <= YEARS[1]:
+    if NAMED_MEASURE.fullmatch(words) or YEARS[0] <= column.low <= column.high <= YEARS[1]:
         return False
     counts_rows = span == column.cells and column.low <= 1
-    if counts_rows and (column.cells >= SHORTEST_COUNTER or MAYBE_IDENTIFIER.fullmatch(words)):
-        return True
-    return column.cells**2 / (2 * span) >= LEAST_EXPECTED_TIES
+    ties = column.cells**2 / (2 * span)
+    if MAYBE_IDENTIFIER.fullmatch(words):
+        return counts_rows or ties >= LEAST_EXPECTED_TIES_IF_NAMED
+    return (counts_rows and column.cells >= SHORTEST_COUNTER) or ties >= LEAST_EXPECTED_TIES
 
 
 def why_not_levels(column: ValueCounts) -> str | None:
@@ -109,8 +119,6 @@ def why_not_levels(column: ValueCounts) -> str | None:
 def why_not_categorical(name: str, column: ValueCounts, is_declared: bool) -> str | None:
     """Judge by the cells' texts. A category dtype declares that a few dates are levels."""
     texts = column.texts
-    if not texts:
-        return EMPTY
     has_many = len(texts) > MOST_CODES
     n_dates = sum(bool(DATE.fullmatch(text.strip())) for text in texts)
     if n_dates >= NEARLY_ALL * len(texts) and (has_many or not is_declared):
@@ -122,6 +130,9 @@ def why_not_categorical(name: str, column: ValueCounts, is_declared: bool) -> st
     )
     if is_open or len(texts) >= max(LEAST_NAMES, NEARLY_ALL * texts.total()):
         return FREE_TEXT if are_sentences else IDENTIFIER
-    if has_many and NAMED_IDENTIFIER.fullmatch(words_of(name)):
+    words = words_of(name)
+    # A subject may be "p17", or "History".
+    are_codes = has_many and all(map(has_digit, texts))
+    if ROW_LABELS.fullmatch(words) or (are_codes and NAMED_IDENTIFIER.fullmatch(words)):
         return IDENTIFIER
     return f"more than {SIZE_LIMIT:,} levels" if column.is_sample else None
