@@ -17,7 +17,8 @@ UNIT = re.compile(
     rf"[-+(\u2212]?\s*(?:(?P<before>{CURRENCY})\s*-?[\d.,'\s]+"
     rf"|[\d.,'\s]*\d\s*(?P<after>{CURRENCY}|%|°?[^\W\d]+(?:/\w+)?))\)?"
 )
-LEADING_ZERO = re.compile(r"0\d+")
+# A code such as 06, or a list of the options that were chosen, such as 1,3,4.
+CODE = re.compile(r"0\d+|\d\d?(,\d\d?){2,}")
 THREE_DIGITS = re.compile(r"[^\d.,]*\d{3}[^\d.,]*")
 # A rating or a count has up to this many values, so that "3+" or "unsure" beside them is a level.
 MOST_NUMBERED_LEVELS = 20
@@ -66,7 +67,7 @@ def find_format(cells: Mapping[str, int]) -> tuple[str, list[str]] | None:
     """
     present = [text for text in cells if not is_missing_mark(text)]
     texts, counts = [text.strip() for text in present], np.array([cells[text] for text in present])
-    if 2 * sum(map(has_digit, texts)) <= len(texts) or any(map(LEADING_ZERO.fullmatch, texts)):
+    if 2 * sum(map(has_digit, texts)) <= len(texts) or any(map(CODE.fullmatch, texts)):
         return None
     unit = _usual_unit(texts)
     readings = {mark: parse_numbers(texts, mark, unit) for mark in ".,"}

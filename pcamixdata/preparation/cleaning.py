@@ -190,7 +190,7 @@ class Cleaning:
                 self._add_tick_box(name, texts)
                 return None
             elif reason := exclusions.why_not_levels(column) or exclusions.why_not_categorical(
-                name, column, is_declared(dtype)
+                name, column, is_declared(dtype), bool(self.choices.pool)
             ):
                 return reason
             rule, changes = learn_levels(name, dtype, self.summary, self.choices)

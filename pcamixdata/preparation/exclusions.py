@@ -20,7 +20,7 @@ ROUNDING = 64 * np.finfo(float).eps
 
 # These match a name's words, in lower case and with single spaces.
 NAMED_IDENTIFIER = re.compile(
-    r"(.* )?(id|uid|uuid|guid|identifier|identifiant)( (no|nr|num|number|code))?|id .*"
+    r"(.* )?(id|[hpu]id|uuid|guid|identifier|identifiant)( (no|nr|num|number|code))?|id .*"
     r"|(case|subj|subject|patient|person|resp|respondent|response|participant|record|row|serial"
     r"|user|student|customer|household|hh|obs|seq|sample) ?(id|no|nr|num|number)"
     r"|idno|idnum|idcode|subject|subj|patient|participant|respondent|seqn|zip ?(code)?|fips"
@@ -37,8 +37,8 @@ NAMED_MEASURE = re.compile(
 WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
 # Codes such as party_id have up to this many values, and are variables.
 MOST_CODES = 12
-# Fewer rows than this may well hold the ratings 1, 2, 3 and so on, once each.
-SHORTEST_COUNTER = 11
+# Fewer rows than this may well have been ranked 1, 2, 3 and so on.
+SHORTEST_COUNTER = 21
 # Whole numbers that never repeat, where chance would give this many ties, were handed out.
 # Less evidence will do under a name such as "case".
 LEAST_EXPECTED_TIES, LEAST_EXPECTED_TIES_IF_NAMED = 20, 4
@@ -61,7 +61,9 @@ NEARLY_ALL = 0.9
 LEAST_NAMES = 3
 # This many values that occur once each show an open question, beside answers such as "none".
 LEAST_OPEN_ANSWERS = 20
-SENTENCE_WORDS = 3
+# No list of options has this many that are chosen once each.
+LEAST_TYPED_ANSWERS = 500
+SENTENCE_WORDS = 4
 
 
 def words_of(name: str) -> str:
@@ -116,8 +118,13 @@ def why_not_levels(column: ValueCounts) -> str | None:
     return None
 
 
-def why_not_categorical(name: str, column: ValueCounts, is_declared: bool) -> str | None:
-    """Judge by the cells' texts. A category dtype declares that a few dates are levels."""
+def why_not_categorical(
+    name: str, column: ValueCounts, is_declared: bool, is_pooled: bool
+) -> str | None:
+    """Judge by the cells' texts.
+
+    A category dtype declares that a few dates are levels, and pooling that rare levels are expected.
+    """
     texts = column.texts
     has_many = len(texts) > MOST_CODES
     n_dates = sum(bool(DATE.fullmatch(text.strip())) for text in texts)
@@ -125,11 +132,12 @@ def why_not_categorical(name: str, column: ValueCounts, is_declared: bool) -> st
         return DATES
     single = [text for text, count in texts.items() if count == 1]
     are_sentences = sum(len(text.split()) for text in single) >= SENTENCE_WORDS * len(single) > 0
-    is_open = len(single) >= LEAST_OPEN_ANSWERS and (
-        2 * len(single) > texts.total() or (are_sentences and 2 * len(single) > len(texts))
-    )
-    if is_open or len(texts) >= max(LEAST_NAMES, NEARLY_ALL * texts.total()):
+    if len(texts) >= max(LEAST_NAMES, NEARLY_ALL * texts.total()):
         return FREE_TEXT if are_sentences else IDENTIFIER
+    if len(single) >= LEAST_OPEN_ANSWERS and 2 * len(single) > len(texts):
+        is_varied = 2 * len(single) > texts.total() or len(single) >= LEAST_TYPED_ANSWERS
+        if are_sentences or (is_varied and not is_pooled):
+            return FREE_TEXT if are_sentences else "most of its values occur once"
     words = words_of(name)
     # A subject may be "p17", or "History".
     are_codes = has_many and all(map(has_digit, texts))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 import pandas as pd
 
@@ -18,6 +19,8 @@ from pcamixdata.tables.prepared import Change, Preparation
 
 # Weights that are not a column travel under this name, which no table has.
 WEIGHTS = "\0weights"
+# A printed account stays readable. `changes` has it in full.
+MOST_PRINTED_CHANGES, MOST_PRINTED_DETAILS = 100, 5
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -33,17 +36,21 @@ class Prepared(PreparedResult):
         return [f"Prepared table: {size}", account, self._directory(self.keys())]
 
 
-MOST_PRINTED_CHANGES = 60
-
-
 def describe_changes(changes: tuple[Change, ...], most: int | None = None) -> list[str]:
-    """Write a line for each change."""
+    """Write a line for each action on each column."""
     lines = []
-    for column, action, cells, detail in changes[:most]:
+    for (column, action), group in groupby(changes, lambda change: change[:2]):
+        alike = list(group)
+        cells = sum(change.cells for change in alike)
         count = "" if action == "left out" else f" ({cells:,} cell{'s' * (cells != 1)})"
-        lines.append(": ".join(filter(None, [column, action + count, detail])))
-    rest = len(changes) - len(lines)
-    return lines + [f"... and {rest:,} more changes"] * bool(rest)
+        details = _shortened([change.detail for change in alike], MOST_PRINTED_DETAILS)
+        lines.append(": ".join(filter(None, [column, action + count, ", ".join(details)])))
+    return _shortened(lines, most)
+
+
+def _shortened(items: list[str], most: int | None) -> list[str]:
+    shown = items[:most]
+    return shown + [f"and {len(items) - len(shown):,} more"] * (len(shown) < len(items))
 
 
 def prepare(

@@ -39,8 +39,8 @@ def find_strays(cells: Mapping[str, int]) -> tuple[dict[str, str], list[list[str
     `cells` counts the cells of each text in a column.
     """
     groups: dict[str, list[str]] = defaultdict(list)
-    # The usual spelling comes first: the most frequent, or else the one without additions.
-    for text in sorted(cells, key=lambda text: (-cells[text], len(text), text)):
+    # The usual spelling comes first: unpadded, then the most frequent, then the shortest.
+    for text in sorted(cells, key=lambda t: (t != t.strip(), -cells[t], len(t), t)):
         groups[spelling_key(text)].append(text)
     are_initials = any(groups.keys() <= initials for initials in INITIALS)
     strays, doubts = {}, []
