@@ -95,6 +95,10 @@ class ConstantColumnsError(InputError):
         self.columns = list(columns)
 
 
+class NoRowsError(InputError, AttributeError):
+    """The `InputError` for a slot or a call that needs rows, of a result that keeps none."""
+
+
 class UnknownLevelWarning(UserWarning):
     """New rows hold a level that the fit never saw, which is scored as a missing one."""
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats
-from pcamixdata.core.projection import project
 from pcamixdata.errors import ConstantColumnsError, InputError, check_count, quoted, require_extra
 from pcamixdata.interpret.reconstruction import reconstruct
 from pcamixdata.methods.pcamix import PCAmix
@@ -92,7 +91,7 @@ class PCAmixTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def fit_transform(self, X: TableLike, y: Any = None, sample_weight: Any = None) -> Floats:
         """Find the axes and return the scores, reading the table once."""
         fit = self.fit(X, y, sample_weight).result_.fit
-        return project(fit.rows(), fit.coding, fit.solution.directions)
+        return fit.matrix.times(fit.axes.directions)
 
     def transform(self, X: TableLike) -> Floats:
         """Return the scores of some rows."""
@@ -111,7 +110,7 @@ class PCAmixTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return `predict`'s names for the axes: dim1, dim2, ... or dim1.rot, dim2.rot, ..."""
         self._names(input_features)
-        return axis_labels(self.result_.fit.prediction_style, self.n_components_).to_numpy(object)
+        return axis_labels(self.n_components_, self.result_.is_rotated).to_numpy(object)
 
     def _names(self, expected: Any = None) -> list[str]:
         """Return the columns' names, or x0, x1, ..., after checking them against any expected."""

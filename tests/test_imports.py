@@ -40,21 +40,16 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 
 def test_imports_run_one_way():
-    layers = [
-        "errors",
-        "core",
-        "tables",
-        "results",
-        "plotting",
-        "methods",
-        "interpret",
-        "explore",
-        "io",
-        "sklearn",
-        "cli",
-    ]
+    layers = ["errors", "core", "tables", "results", "methods", "preparation", "interpret"]
+    layers += ["clustering", "plotting", "files", "report", "sklearn", "cli"]
     package = Path(pcamixdata.__file__).parent
     for rank, layer in enumerate(layers):
         for file in [*package.glob(f"{layer}/**/*.py"), *package.glob(f"{layer}.py")]:
             used = re.findall(r"from pcamixdata\.(\w+)", file.read_text("utf-8"))
-            assert set(used) <= set(layers[: rank + 1]), file
+            allowed = [*layers[: rank + 1], *(["plotting"] if file.name == "graph.py" else [])]
+            assert set(used) <= set(allowed), file
+
+
+def test_the_core_knows_arrays_only():
+    for file in (Path(pcamixdata.__file__).parent / "core").glob("*.py"):
+        assert not re.search(r"^\s*(import|from) pandas", file.read_text("utf-8"), re.M), file

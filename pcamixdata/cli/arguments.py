@@ -8,7 +8,7 @@ from pcamixdata import __version__
 from pcamixdata.cli.commands import run_fit, run_predict
 from pcamixdata.files.atomic import expanded
 from pcamixdata.files.datasets import gironde_path
-from pcamixdata.methods.prediction import UNKNOWN_RULES
+from pcamixdata.tables.new_rows import UNKNOWN_RULES
 
 
 class Parser(ArgumentParser):

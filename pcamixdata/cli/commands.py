@@ -26,12 +26,12 @@ from pcamixdata.methods.mfamix import MFAmix
 from pcamixdata.methods.pcamix import PCAmix
 from pcamixdata.methods.pcarot import PCArot
 from pcamixdata.methods.prediction import predict
+from pcamixdata.methods.summary import summary
 from pcamixdata.methods.supplementary import supvar
 from pcamixdata.report.export import ALWAYS_WRITTEN, Output, write_csv
 from pcamixdata.results.analysis import Result
-from pcamixdata.results.summaries import summary
-from pcamixdata.tables.chunks import with_progress
 from pcamixdata.tables.frames import TableLike
+from pcamixdata.tables.progress import with_progress
 
 SCORES_HEADER = r'"[^"]*"(,"dim ?\d+(\.rot)?")+(,"cluster")?'
 

@@ -27,7 +27,7 @@ class Clusters(Slots):
     @slot
     def cluster(self) -> pd.Series:
         """Each row's cluster, from 1 to k in the order of their centres along axis 1."""
-        return pd.Series(self._partition.labels + 1, self._result.fit.rows().index, int, "cluster")
+        return pd.Series(self._partition.labels + 1, self._result.labels(), int, "cluster")
 
     @slot
     def centers(self) -> pd.DataFrame:
@@ -43,7 +43,11 @@ class Clusters(Slots):
     @slot
     def profile(self) -> pd.DataFrame:
         """Each cluster's size (its total weight), its means and its most frequent levels."""
-        table, labels, k = self._result.fit.rows(), self._partition.labels, len(self.centers)
+        table, labels, k = (
+            self._result.fit.matrix.table.observed,
+            self._partition.labels,
+            len(self.centers),
+        )
         numbers = pd.DataFrame(table.numbers.T, copy=False, dtype=float)
         if table.weights is None:
             means = numbers.groupby(labels).mean()
@@ -65,7 +69,7 @@ class Clusters(Slots):
     def _shown_profile(self) -> pd.DataFrame:
         return self.profile.map(lambda cell: f"{cell:.5g}" if isinstance(cell, float) else cell).T
 
-    def _sections(self) -> list[Section]:
+    def sections(self) -> list[Section]:
         k, ndim = self.centers.shape
         heading = f"kmeans: {k} clusters on {ndim} axes; within-cluster inertia {self.inertia:.6g}"
-        return [heading, self._shown_profile(), self._directory(self.keys())]
+        return [heading, self._shown_profile(), self.directory(self.keys())]

@@ -4,14 +4,9 @@ import numpy as np
 
 from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.clustering.lloyd import Partition, partition
-from pcamixdata.core.arrays import Floats
-from pcamixdata.core.decomposition import decompose
-from pcamixdata.core.projection import project
-from pcamixdata.core.sides import smaller_side
 from pcamixdata.errors import check_count
-from pcamixdata.interpret.dimensions import ENOUGH, axes_to_reach
-from pcamixdata.results.analysis import Fit, Result, check_result
-from pcamixdata.results.labels import SPACED, axis_labels
+from pcamixdata.results.analysis import Result, check_result
+from pcamixdata.results.labels import axis_labels
 
 
 def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Clusters:
@@ -26,8 +21,8 @@ def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Cl
     k
         The number of clusters.
     ndim
-        The number of axes to use, which may be more than the fit kept. By default, enough to
-        reach 85 % of the inertia, and at least two. Rotated axes come first, then unrotated ones.
+        The number of axes to use, which may be more than the fit kept. By default, the
+        result's kept axes. Rotated axes come first, then unrotated ones.
     seed
         Seeds the starts.
 
@@ -36,24 +31,15 @@ def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Cl
     Clusters
     """
     fit = check_result(res).fit
-    table, eigenvalues = fit.rows(), fit.principal.eigenvalues
+    table = fit.matrix.table
     k = check_count("The number of clusters, at most that of distinct rows,", k, 1, len(table))
-    if ndim is None:
-        variances = np.concatenate([fit.solution.variances, eigenvalues[res.ndim :]])
-        ndim = min(max(axes_to_reach(variances, ENOUGH), 2), len(eigenvalues))
-    ndim = check_count("ndim", ndim, 1, len(eigenvalues))
-    scores = project(table, fit.coding, _directions(fit, ndim))
+    ndim = res.ndim if ndim is None else check_count("ndim", ndim)
+    principal = fit.principal if ndim <= fit.principal.ndim else fit.refit(ndim=ndim).principal
+    ndim = check_count("ndim", ndim, 1, principal.ndim)
+    directions = np.hstack([fit.axes.directions, principal.directions[:, res.ndim :]])[:, :ndim]
+    scores = fit.matrix.times(directions)
     weights = np.ones(len(table)) if table.weights is None else table.weights
     inertia, centres, labels = partition(scores, weights, k, check_count("seed", seed, least=0))
     order = np.argsort(centres[:, 0], kind="stable")
-    axes = [*axis_labels(fit.style, res.ndim), *axis_labels(SPACED, ndim)[res.ndim :]][:ndim]
+    axes = [*axis_labels(res.ndim, res.is_rotated), *axis_labels(ndim)[res.ndim :]][:ndim]
     return Clusters(res, Partition(inertia, centres[order], order.argsort()[labels]), axes)
-
-
-def _directions(fit: Fit, ndim: int) -> Floats:
-    """Return the result's own axes, followed by as many further ones as are needed."""
-    principal, own = fit.principal, fit.solution.directions
-    if ndim > principal.ndim:
-        side = smaller_side(fit.rows(), fit.coding)
-        principal = decompose(side, principal.weights, ndim, principal.sign)
-    return np.hstack([own, principal.directions[:, own.shape[1] :]])[:, :ndim]

@@ -1,1 +1,1 @@
-"""The arithmetic, on arrays: table, coding, cross-products, axes, scores."""
+"""The mathematics, on arrays alone. docs/method.md has the formulas, in the same symbols."""

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 
 from pcamixdata.core.arrays import CACHE_CELLS, Floats, Integers, blocks, reciprocal, zero_missing
-from pcamixdata.errors import InputError, quoted
-from pcamixdata.tables.columns import Table
+from pcamixdata.core.table import Table, WeightType
+
+ROUNDING = 4 * np.finfo(float).eps  # a standard deviation under this share of the mean is noise
+MODERATE = 1e100  # numbers up to this size, and down to its inverse, can be squared and summed
+NEAR_ZERO = 6  # with a mean within this many standard deviations of 0, one pass loses 2 digits
 
 
 @dataclass(frozen=True)
@@ -19,20 +21,27 @@ class RowTally:
     rows: int
     counted: int  # rows whose weight is not zero
     weight: float
-    whole_weights: bool
+    effective: float  # Kish's effective number of rows, (Σw)² / Σw²
+    weight_type: WeightType = "sampling"
+
+    @classmethod
+    def of(cls, rows: int, weights: Floats | None, weight_type: WeightType) -> "RowTally":
+        if weights is None:
+            return cls(rows, rows, float(rows), float(rows), weight_type)
+        total = float(weights.sum())
+        effective = 1 / float(np.square(weights / total).sum()) if total else 0.0
+        return cls(rows, int(np.count_nonzero(weights)), total, effective, weight_type)
 
     def __add__(self, other: "RowTally") -> "RowTally":
-        return RowTally(
-            self.rows + other.rows,
-            self.counted + other.counted,
-            self.weight + other.weight,
-            self.whole_weights and other.whole_weights,
-        )
+        total = self.weight + other.weight
+        squares = sum((p.weight / total) ** 2 / p.effective for p in (self, other) if p.weight)
+        rows, counted = self.rows + other.rows, self.counted + other.counted
+        return RowTally(rows, counted, total, 1 / squares if total else 0.0, self.weight_type)
 
     @property
     def sample_size(self) -> float:
-        """The n of a statistical test: whole-number weights repeat rows, others are relative."""
-        return self.weight if self.whole_weights else self.counted
+        """The n of a statistical test."""
+        return self.weight if self.weight_type == "counts" else self.effective
 
 
 @dataclass(frozen=True)
@@ -42,9 +51,10 @@ class Coding:
     names: list[str]  # in the user's order
     numeric: list[str]
     levels: dict[str, list[str]]
-    centre: Floats  # g: each number's mean, each level's frequency
-    scale: Floats  # s: each number's deviation, the root of each level's frequency
-    missing: dict[str, int]  # missing cells, for the variables that have any
+    centre: Floats  # g: each number's mean, each level's frequency f
+    scale: Floats  # s: each number's standard deviation, the root of each level's frequency
+    variances: Floats  # of each column of Z: 1 for a number, 1 - f for a level (less if imputed)
+    missing: dict[str, int]  # the count of missing cells, for the variables that have any
     tally: RowTally
 
     @property
@@ -67,6 +77,10 @@ class Coding:
     def level_owners(self) -> list[str]:
         """The variable of each level."""
         return [name for name, levels in self.levels.items() for _ in levels]
+
+    @property
+    def level_names(self) -> list[str]:
+        return [level for levels in self.levels.values() for level in levels]
 
     @cached_property
     def widths(self) -> Integers:
@@ -104,6 +118,7 @@ class Coding:
             levels={name: self.levels[name] for name in names if name in self.levels},
             centre=self.centre[columns],
             scale=self.scale[columns],
+            variances=self.variances[columns],
             missing={name: self.missing[name] for name in names if name in self.missing},
         )
 
@@ -112,68 +127,80 @@ class Coding:
 
     def per_variable(self, by_column: Floats) -> Floats:
         """Add up the rows that belong to each variable."""
-        return np.add.reduceat(by_column, self.starts, axis=0)
+        numbers, levels = by_column[: self.n_numeric], by_column[self.n_numeric :]
+        if not self.levels:
+            return numbers.copy()
+        starts = self.starts[self.n_numeric :] - self.n_numeric
+        return np.concatenate([numbers, np.add.reduceat(levels, starts, axis=0)])
 
     @cached_property
     def inverse_scale(self) -> Floats:
+        """1 / s, and 0 for a column that does not vary, which is then all zeros in Z."""
         return reciprocal(self.scale)
 
-    @cached_property
-    def is_well_scaled(self) -> bool:
-        """Whether every number is of moderate size, with a mean within 100 deviations of zero."""
-        mean, deviation = self.centre[: self.n_numeric], self.scale[: self.n_numeric]
-        return bool(((np.abs(mean) / 100 < deviation) & (deviation < 1e100)).all())
 
-
-def learn_coding(table: Table) -> Coding:
-    """Find the means, deviations and level frequencies. Unused levels are dropped."""
-    mean, deviation, missing = _describe_numbers(table)
-    gaps = {table.numeric[row]: int(missing[row]) for row in np.flatnonzero(missing)}
-    tally = _tally_rows(table)
-    totals = table.packed.level_totals(table.weights)
-    used = iter(totals.tolist())
-    levels = {}
+def learn_coding(table: Table, keep_unused: bool = False) -> Coding:
+    """Find the means, standard deviations and level frequencies, with the row weights."""
+    tally = RowTally.of(len(table), table.weights, table.weight_type)
+    mean, deviation, absent = _describe_numbers(table)
+    if table.before_imputation is not None:
+        absent = np.array([np.isnan(values).sum() for values in table.observed.numbers])
+    missing = {table.numeric[row]: int(absent[row]) for row in np.flatnonzero(absent)}
+    frequencies, mean_squares = _describe_levels(table, tally)
+    is_used = (frequencies > 0) | keep_unused
+    used, levels = iter(is_used.tolist()), {}
     for name, factor in table.factors.items():
         levels[name] = [level for level in factor.levels if next(used)]
-        if absent := len(table) - np.count_nonzero(factor.codes):
-            gaps[name] = int(absent)
-    frequencies = totals[totals > 0] / tally.weight
-    centre = np.concatenate([mean, frequencies])
-    scale = np.concatenate([deviation, np.sqrt(frequencies)])
-    return Coding(table.names, table.numeric, levels, centre, scale, gaps, tally)
+        if count := len(table) - int(np.count_nonzero(factor.codes)):
+            missing[name] = count
+    frequencies, mean_squares = frequencies[is_used], mean_squares[is_used]
+    return Coding(
+        table.names,
+        table.numeric,
+        levels,
+        centre=np.concatenate([mean, frequencies]),
+        scale=np.concatenate([deviation, np.sqrt(frequencies)]),
+        variances=np.append(deviation > 0, mean_squares * reciprocal(frequencies) - frequencies),
+        missing=missing,
+        tally=tally,
+    )
 
 
-def _tally_rows(table: Table) -> RowTally:
-    weights = table.weights
-    if weights is None:
-        return RowTally(len(table), len(table), float(len(table)), True)
-    with np.errstate(over="ignore"):
-        total = float(weights.sum())
-    if not np.isfinite(total):
-        raise InputError("The row weights are too large to add up. Divide them by a constant.")
-    whole = bool((weights == np.floor(weights)).all())
-    return RowTally(len(table), int(np.count_nonzero(weights)), total, whole)
+def _describe_levels(table: Table, tally: RowTally) -> tuple[Floats, Floats]:
+    """Return the mean of each level's indicator, and the mean of its square."""
+    counted = table.packed.by_level(table.code_totals) / (tally.weight or 1.0)
+    if table.fractions is None:
+        return counted, counted
+    shares = table.weighted(np.ones((len(table), 1)))[:, 0]
+    # Fractions can be negative, so they alone do not make a level.
+    frequencies = (counted + shares @ table.fractions).clip(0) * (counted > 0)
+    return frequencies, counted + shares @ table.fractions.power(2)
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def _describe_numbers(table: Table) -> tuple[Floats, Floats, Floats]:
-    """Return each number's mean, its deviation once gaps are filled, and its count of gaps."""
+    """Return each number's mean, its standard deviation, and its count of missing values.
+
+    As in R, the standard deviation is taken after the missing values have become the mean.
+    """
     found = np.zeros((3, len(table.numeric)))
     for run in blocks(len(table.numeric), len(table)):
         values = table.numbers[run]
         found[:, run] = mean, deviation, _ = _describe(table, values)
-        # One pass is exact for numbers of moderate size with a mean of a few deviations at most.
-        is_moderate = (deviation > 1e-100) & (deviation < 1e100)
-        if not (is_moderate & (np.abs(mean) < 6 * deviation)).all():
+        is_moderate = (deviation > 1 / MODERATE) & (deviation < MODERATE)
+        if not (is_moderate & (np.abs(mean) < NEAR_ZERO * deviation)).all():
             unit = np.ones(len(values))
             if not is_moderate.all():
                 unit = np.fmax.reduce(np.abs(values, dtype=float), axis=1, initial=1e-300)
             shift, spread, _ = _describe(table, values, mean, unit)
             found[:2, run] = mean + shift * unit, spread * unit
     mean, deviation, missing = found
-    # The margin lets the means of two chunks be subtracted.
-    check_finite(table, ~(np.abs(mean) + deviation < 1e305))
-    return mean, deviation, missing
+    return mean, without_rounding(deviation, mean), missing
+
+
+def without_rounding(deviation: Floats, mean: Floats) -> Floats:
+    """Set to 0 the standard deviations that are only rounding noise."""
+    return np.where(deviation <= ROUNDING * np.abs(mean) + 1e-300, 0, deviation)
 
 
 def _describe(
@@ -189,9 +216,9 @@ def _describe(
             if (unit != 1).any():
                 block /= unit[:, None]
         if table.has_missing:
-            is_gap = np.isnan(block)
-            missing += [np.count_nonzero(is_gap)] if len(block) == 1 else is_gap.sum(axis=1)
-            present += 0 if shares is None else np.einsum("ij,j->i", ~is_gap, shares)
+            is_missing = np.isnan(block)
+            missing += [np.count_nonzero(is_missing)] if len(block) == 1 else is_missing.sum(axis=1)
+            present += 0 if shares is None else np.einsum("ij,j->i", ~is_missing, shares)
             zero_missing(block)
         weighted = block if shares is None else block * shares
         sums += np.einsum("ij->i", weighted)
@@ -201,24 +228,3 @@ def _describe(
         present = whole - missing
     mean = sums * reciprocal(present)
     return mean, np.sqrt(np.maximum(squares - sums * mean, 0) / whole), missing
-
-
-def check_finite(table: Table, is_faulty: np.ndarray) -> None:
-    """Refuse the numeric variables marked in `is_faulty`."""
-    if is_faulty.any():
-        values = table.numbers[is_faulty.argmax()]
-        raise InputError(
-            f"Infinite or overflowing values in {quoted(compress(table.numeric, is_faulty))}, "
-            f"such as {values[np.nanargmax(np.abs(values))]}. Replace them with NaN or rescale."
-        )
-
-
-def standardize_numbers(
-    table: Table, coding: Coding, variables: slice, rows: slice, out: Floats | None = None
-) -> Floats:
-    """Return a block of Z', with a row for each numeric variable and 0 in the gaps."""
-    block = np.subtract(table.numbers[variables, rows], coding.centre[variables, None], out=out)
-    block *= coding.inverse_scale[variables, None]
-    if table.has_missing:
-        zero_missing(block)
-    return block

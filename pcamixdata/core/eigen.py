@@ -1,72 +1,143 @@
-"""Eigenpairs of a symmetric matrix, and the rules that make its eigenvectors unique."""
+"""Leading eigenpairs of a symmetric matrix, and the rules that make its eigenvectors unique."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from pcamixdata.core.arrays import Floats
 
-NOISE = 1e-12  # eigenvalues below this share of the first are rounding noise
-TIE = 1e-8  # entries of a unit vector that differ by less are equal
-SMALL_MATRIX = 300
+SignRule: TypeAlias = Literal["sum", "largest"]
+
+NOISE = 1e-12  # eigenvalues, or differences between them, below this share of the first
+EQUAL_ENTRIES = 1e-8  # entries of a unit vector that differ by less are equal
+SMALL_MATRIX = 150  # up to this side, finding every eigenpair is as quick as iterating for five
+LARGE_MATRIX = 4000  # past this side, finding every eigenvalue takes over five seconds
+ROUGH = 1e-6  # the relative error of an eigenvalue that is only compared with another
+MOST_TIES = 20  # in a large matrix, more equal eigenvalues than this are not sought one by one
 
 
-def eigenpairs(matrix: Floats, count: int, most_rank: int) -> tuple[Floats, Floats]:
-    """Return all eigenvalues above noise, and the vectors of the first `count` and of their ties.
+@dataclass(frozen=True)
+class Symmetric:
+    """A matrix without negative eigenvalues, known by its products. It is built only if need be."""
 
-    The matrix is overwritten.
-    """
-    if len(matrix) > SMALL_MATRIX:
-        return _few_vectors(matrix, count, most_rank)
-    values, vectors = np.linalg.eigh(matrix)
-    values = _above_noise(values, most_rank)
-    return values, vectors[:, ::-1][:, : _through_ties(values, count)]
+    size: int
+    times: Callable[[Floats], Floats]  # one vector
+    dense: Callable[[], Floats]
+    most_rank: int
 
-
-def _few_vectors(matrix: Floats, count: int, most_rank: int) -> tuple[Floats, Floats]:
-    """Reduce the matrix to tridiagonal form once, for all its eigenvalues and only some vectors.
-
-    LAPACK's drivers give either every vector, or only the eigenvalues of the vectors asked for.
-    """
-    from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal, lapack
-
-    size = len(matrix)
-    work = int(lapack.dsytrd_lwork(size, lower=1)[0])
-    by_columns = matrix if matrix.flags.f_contiguous else matrix.T
-    reflectors, diagonal, off, tau, _ = lapack.dsytrd(
-        by_columns, lower=1, lwork=work, overwrite_a=1
-    )
-    values = _above_noise(eigvalsh_tridiagonal(diagonal, off, lapack_driver="sterf"), most_rank)
-    count = _through_ties(values, count)
-    if not count:
-        return values, np.empty((size, 0))
-    if 10 * count < size:
-        vectors = eigh_tridiagonal(
-            diagonal, off, select="i", select_range=(size - count, size - 1)
-        )[1]
-    else:
-        vectors = eigh_tridiagonal(diagonal, off)[1][:, size - count :]
-    # The reflectors start one row down. Viewing them from there avoids a copy of the matrix.
-    below = reflectors.ravel("F")[1 : 1 + size * (size - 1)].reshape((size, size - 1), order="F")
-    vectors[1:] = lapack.dormqr("L", "N", below, tau, vectors[1:], 64 * (count + 65))[0]
-    return values, vectors[:, ::-1]
+    def should_iterate(self, count: int) -> bool:
+        # Iterating pays for a few eigenpairs: a tenth of them, or a third of a large matrix's.
+        return self.size > max(SMALL_MATRIX, count * (3 if self.size > LARGE_MATRIX else 10))
 
 
-def _above_noise(ascending: Floats, most_rank: int) -> Floats:
-    values = ascending[::-1][:most_rank]
-    return values[values > NOISE * values[0]]
+@dataclass(frozen=True)
+class Eigenpairs:
+    values: Floats  # descending and above noise: all of them, or at least one for each vector
+    vectors: Floats  # as many as were asked for, and then those that tie with the last
+    has_all_values: bool
+
+
+def eigenpairs(matrix: Symmetric, count: int) -> Eigenpairs:
+    """Find the first `count` eigenpairs, to machine precision."""
+    if matrix.should_iterate(count) and (found := _iterate(matrix, count)):
+        return found
+    values, vectors = np.linalg.eigh(matrix.dense())
+    values = _above_noise(values[::-1], matrix.most_rank)
+    last = next((end for end in _tie_ends(values) if end >= count), len(values))
+    return Eigenpairs(values, vectors[:, ::-1][:, :last], has_all_values=True)
+
+
+def all_eigenvalues(matrix: Symmetric) -> Floats:
+    return _above_noise(np.linalg.eigvalsh(matrix.dense())[::-1], matrix.most_rank)
+
+
+def rough_eigenvalues(matrix: Symmetric, count: int) -> Floats:
+    """Return `count` leading eigenvalues, zeros included, of a matrix that has no exact ties."""
+    if matrix.should_iterate(count):
+        return _lanczos(matrix.times, _start(matrix.size, 0), count, ROUGH)[0]
+    values = all_eigenvalues(matrix)[:count]
+    return np.pad(values, (0, count - len(values)))
+
+
+def _above_noise(descending: Floats, most_rank: int) -> Floats:
+    values = descending[:most_rank]
+    return values[values > NOISE * descending[0]]
 
 
 def _tie_ends(values: Floats) -> list[int]:
     """Return where each run of equal eigenvalues ends."""
-    distinct = values[:-1] - values[1:] > NOISE * values[0]
+    distinct = values[:-1] - values[1:] > NOISE * values[:1]
     return [*(np.flatnonzero(distinct) + 1).tolist(), len(values)]
 
 
-def _through_ties(values: Floats, count: int) -> int:
-    return count and next((end for end in _tie_ends(values) if end >= count), len(values))
+def _iterate(matrix: Symmetric, count: int) -> Eigenpairs | None:
+    """Use Lanczos' method. Return None if there are ties, and building the matrix is quicker.
+
+    From one start, Lanczos' method sees only one copy of a repeated eigenvalue. So a second start
+    checks that nothing as large as the last eigenvalue is left outside the vectors found.
+    """
+    values, vectors = _lanczos(matrix.times, _start(matrix.size, 0), count, 0)
+    values = _above_noise(values, matrix.most_rank)
+    vectors = vectors[:, : len(values)]
+    for attempt in range(1, count + MOST_TIES + 1):
+        rest, start = _deflated(matrix, values, vectors), _start(matrix.size, attempt)
+        least = values[count - 1] if len(values) >= count else 0.0
+        if _lanczos(rest, start, 1, ROUGH)[0][0] < least * (1 - 10 * ROUGH):
+            break
+        if matrix.size <= LARGE_MATRIX:
+            return None
+        value, vector = _lanczos(rest, start, 1, 0)
+        if value[0] < max(least - NOISE * values[0], NOISE * values[0]):
+            break
+        order = np.argsort(-np.append(values, value), kind="stable")
+        values, vectors = np.append(values, value)[order], np.hstack([vectors, vector])[:, order]
+    else:
+        return _choose_in_large_tie(matrix, values[:count], vectors)
+    return Eigenpairs(values, vectors, has_all_values=len(values) < count)
 
 
-def settle(values: Floats, vectors: Floats, count: int, sign: str) -> Floats:
-    """Return the first `count` vectors, in a form that rounding noise cannot change."""
+def _choose_in_large_tie(matrix: Symmetric, values: Floats, vectors: Floats) -> Eigenpairs:
+    """Take the tied axes from the projections of fixed vectors, as not all can be listed."""
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    above = int(np.count_nonzero(values > values[-1] + NOISE * values[0]))
+    rest = _deflated(matrix, values[:above], vectors[:, :above])
+    # This is zero on the tied eigenvectors, so what it cannot solve for is a vector's part there.
+    untied = LinearOperator((matrix.size,) * 2, lambda v: values[-1] * v - rest(v), dtype=float)
+    starts = [_start(matrix.size, seed) for seed in range(len(values) - above)]
+    tied = [start - cg(untied, untied @ start, rtol=NOISE)[0] for start in starts]
+    basis = np.linalg.qr(np.transpose(tied))[0]
+    return Eigenpairs(values, np.hstack([vectors[:, :above], basis]), has_all_values=False)
+
+
+def _start(size: int, seed: int) -> Floats:
+    return np.random.default_rng(seed).normal(size=size)
+
+
+def _deflated(matrix: Symmetric, values: Floats, vectors: Floats) -> Callable[[Floats], Floats]:
+    return lambda vector: matrix.times(vector) - vectors @ (values * (vector @ vectors))
+
+
+def _lanczos(
+    times: Callable[[Floats], Floats], start: Floats, count: int, tolerance: float
+) -> tuple[Floats, Floats]:
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    size = len(start)
+    # ARPACK's test of convergence is absolute for tiny eigenvalues, so they are scaled to about 1.
+    unit = float(np.abs(times(start)).max() / np.abs(start).max())
+    if not unit:
+        return np.zeros(count), np.zeros((size, count))
+    scaled: Any = LinearOperator((size, size), lambda vector: times(vector) / unit, dtype=float)
+    basis = min(size, 2 * count + 20)
+    values, vectors = eigsh(scaled, count, which="LA", v0=start, ncv=basis, tol=tolerance)
+    return values[::-1] * unit, vectors[:, ::-1]
+
+
+def unique_vectors(values: Floats, vectors: Floats, count: int, sign: SignRule) -> Floats:
+    """Return the first `count` eigenvectors, in a form that rounding noise cannot change."""
     vectors, start = np.array(vectors), 0
     for end in _tie_ends(values):
         if start >= count:
@@ -76,15 +147,15 @@ def settle(values: Floats, vectors: Floats, count: int, sign: str) -> Floats:
             vectors[:, start : start + wanted] = _fixed_basis(vectors[:, start:end], wanted)
         start = end
     vectors = vectors[:, :count]
-    leaning = vectors[_first_largest(np.abs(vectors)), np.arange(vectors.shape[1])]
+    deciding = vectors[_first_largest(np.abs(vectors)), np.arange(vectors.shape[1])]
     if sign == "sum":
         sums = vectors.sum(axis=0)
-        leaning = np.where(np.abs(sums) > TIE, sums, leaning)
-    return vectors * np.sign(leaning)
+        deciding = np.where(np.abs(sums) > EQUAL_ENTRIES, sums, deciding)
+    return vectors * np.sign(deciding)
 
 
 def _first_largest(sizes: Floats) -> np.ndarray:
-    return (sizes > sizes.max(axis=0) - TIE).argmax(axis=0)
+    return (sizes > sizes.max(axis=0) - EQUAL_ENTRIES).argmax(axis=0)
 
 
 def _fixed_basis(space: Floats, count: int) -> Floats:

@@ -13,20 +13,17 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pcamixdata.core.coding import Coding, RowTally
-from pcamixdata.core.decomposition import Solution
-from pcamixdata.core.grouping import Grouping
-from pcamixdata.core.varimax import Rotation
+from pcamixdata.core.fit import Fit, Supplement
+from pcamixdata.core.mfa import Grouping
+from pcamixdata.core.pcamix import Axes, Spectrum
+from pcamixdata.core.rotation import Rotation
 from pcamixdata.errors import InputError
 from pcamixdata.files.atomic import replacing
 from pcamixdata.results.analysis import (
-    Fit,
-    PCAmixResult,
-    PCArotResult,
     Result,
-    Supplement,
     check_result,
 )
-from pcamixdata.results.grouped import MFAmixResult
+from pcamixdata.results.grouped import result_class
 
 FORMAT = "pcamixdata-model"
 VERSION = 1
@@ -96,30 +93,30 @@ def _checksum(parsed: Fields) -> str:
 
 def _write_result(res: Result) -> Fields:
     fit = res.fit
-    grouping = res.grouping if isinstance(res, MFAmixResult) else None
+    grouping = fit.grouping
     return {
         "method": "MFAmix" if grouping else "PCArot" if fit.rotation else "PCAmix",
-        "rename_level": fit.rename_level,
+        "rename_level": res.rename_level,
         "variables": _write_coding(fit.coding),
         "axes": _write_axes(fit.principal),
         "rotation": fit.rotation and _write_rotation(fit.rotation),
-        "grouping": grouping and _write_grouping(grouping),
-        "supplementary": fit.supplement and _write_supplement(fit.supplement),
+        "grouping": grouping and _write_grouping(grouping, fit.principal.variances),
+        "supplementary": fit.supplement and _write_supplement(fit.supplement, res),
     }
 
 
 def _read_result(fields: Fields) -> Result:
     coding = _read_coding(fields["variables"])
+    principal = _read_axes(fields["axes"], coding)
     fit = Fit(
-        principal=_read_axes(fields["axes"], coding),
+        principal=principal,
         table=None,
-        rename_level=fields["rename_level"],
+        grouping=fields["grouping"] and _read_grouping(fields["grouping"], coding, principal),
         supplement=fields["supplementary"] and _read_supplement(fields["supplementary"]),
         rotation=fields["rotation"] and _read_rotation(fields["rotation"]),
     )
-    if fields["method"] == "MFAmix":
-        return MFAmixResult(fit, _read_grouping(fields["grouping"], coding))
-    return PCArotResult(fit) if fields["method"] == "PCArot" else PCAmixResult(fit)
+    rename_level_sup = bool(fields["supplementary"] and fields["supplementary"]["rename_level"])
+    return result_class(fit)(fit, None, fields["rename_level"], rename_level_sup)
 
 
 def _write_coding(coding: Coding) -> Fields:
@@ -133,44 +130,46 @@ def _write_coding(coding: Coding) -> Fields:
         "rows": int(coding.tally.rows),
         "rows_with_weight": int(coding.tally.counted),
         "total_weight": float(coding.tally.weight),
-        "whole_weights": bool(coding.tally.whole_weights),
+        "whole_weights": coding.tally.weight_type == "counts",
     }
 
 
 def _read_coding(fields: Fields) -> Coding:
+    count = len(fields["numeric"])
     return Coding(
         names=fields["names"],
         numeric=fields["numeric"],
         levels={entry["name"]: entry["levels"] for entry in fields["categorical"]},
         centre=np.array(fields["centre"]),
         scale=np.array(fields["scale"]),
+        variances=np.append(np.ones(count), 1 - np.array(fields["centre"][count:])),
         missing={entry["name"]: int(entry["cells"]) for entry in fields["missing"]},
         tally=RowTally(
             rows=int(fields["rows"]),
             counted=int(fields["rows_with_weight"]),
             weight=fields["total_weight"],
-            whole_weights=fields["whole_weights"],
+            effective=fields["rows_with_weight"],
         ),
     )
 
 
-def _write_axes(solution: Solution) -> Fields:
+def _write_axes(solution: Axes) -> Fields:
     return {
         "weights": solution.weights.tolist(),
         "sign": solution.sign,
-        "eigenvalues": solution.eigenvalues.tolist(),
+        "eigenvalues": solution.spectrum.values.tolist(),
         "loadings": solution.loadings.tolist(),
         "directions": solution.directions.tolist(),
     }
 
 
-def _read_axes(fields: Fields, coding: Coding) -> Solution:
+def _read_axes(fields: Fields, coding: Coding) -> Axes:
     eigenvalues, loadings = np.array(fields["eigenvalues"]), np.array(fields["loadings"])
-    return Solution(
+    return Axes(
         coding=coding,
         weights=np.array(fields["weights"]),
         sign=fields["sign"],
-        eigenvalues=eigenvalues,
+        spectrum=Spectrum(eigenvalues, float(eigenvalues.sum())),
         variances=eigenvalues[: loadings.shape[1]],
         loadings=loadings,
         directions=np.array(fields["directions"]),
@@ -179,8 +178,8 @@ def _read_axes(fields: Fields, coding: Coding) -> Solution:
 
 def _write_rotation(rotation: Rotation) -> Fields:
     return {
-        "matrix": rotation.matrix.tolist(),
-        "angle": rotation.angle,
+        "matrix": rotation.T.tolist(),
+        "angle": rotation.theta,
         "sweeps": rotation.sweeps,
         "converged": rotation.converged,
     }
@@ -188,34 +187,37 @@ def _write_rotation(rotation: Rotation) -> Fields:
 
 def _read_rotation(fields: Fields) -> Rotation:
     return Rotation(
-        matrix=np.array(fields["matrix"]),
-        angle=fields["angle"],
+        T=np.array(fields["matrix"]),
+        theta=fields["angle"],
         sweeps=int(fields["sweeps"]),
         converged=fields["converged"],
     )
 
 
-def _write_grouping(grouping: Grouping) -> Fields:
+def _write_grouping(grouping: Grouping, variances: np.ndarray) -> Fields:
     return {
         "groups": _write_groups(grouping.separate),
         "ndim": grouping.ndim,
-        "Lg": grouping.links.tolist(),
-        "partial_variances": grouping.partial_variances.tolist(),
+        "Lg": grouping.Lg.tolist(),
+        "partial_variances": (grouping.partial_covariances.diagonal(0, 1, 2) * variances).tolist(),
     }
 
 
-def _read_grouping(fields: Fields, coding: Coding) -> Grouping:
+def _read_grouping(fields: Fields, coding: Coding, principal: Axes) -> Grouping:
+    variances = np.array(fields["partial_variances"]) / principal.variances
+    # Version 1 holds no covariances between axes.
+    diagonal = np.where(np.eye(principal.ndim), 1, np.nan)
     return Grouping(
         separate=_read_groups(fields["groups"], coding),
         ndim=int(fields["ndim"]),
-        links=np.array(fields["Lg"]),
-        partial_variances=np.array(fields["partial_variances"]),
+        Lg=np.array(fields["Lg"]),
+        partial_covariances=variances[:, :, None] * diagonal,
     )
 
 
-def _write_supplement(supplement: Supplement) -> Fields:
+def _write_supplement(supplement: Supplement, res: Result) -> Fields:
     return {
-        "rename_level": supplement.rename_level,
+        "rename_level": res.rename_level_sup,
         "variables": _write_coding(supplement.coding),
         "loadings": supplement.loadings.tolist(),
         "groups": _write_groups(supplement.separate),
@@ -227,19 +229,19 @@ def _read_supplement(fields: Fields) -> Supplement:
     return Supplement(
         coding=coding,
         loadings=np.array(fields["loadings"]),
-        rename_level=fields["rename_level"],
+        table=None,
         separate=_read_groups(fields["groups"], coding),
     )
 
 
-def _write_groups(separate: dict[str, Solution]) -> list[Fields]:
+def _write_groups(separate: dict[str, Axes]) -> list[Fields]:
     return [
         {"name": group, "variables": own.coding.names, "axes": _write_axes(own)}
         for group, own in separate.items()
     ]
 
 
-def _read_groups(groups: list[Fields], coding: Coding) -> dict[str, Solution]:
+def _read_groups(groups: list[Fields], coding: Coding) -> dict[str, Axes]:
     return {
         group["name"]: _read_axes(group["axes"], coding.select(group["variables"]))
         for group in groups

@@ -1,22 +1,19 @@
 """How many axes to keep."""
 
 from numbers import Real
-from typing import Literal
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from pcamixdata.core.arrays import Floats
-from pcamixdata.core.coding import learn_coding
-from pcamixdata.core.sampling import shuffle_variables, take_rows
-from pcamixdata.core.sides import smaller_side
-from pcamixdata.errors import InputError, check_choice, check_count
-from pcamixdata.results.analysis import Fit, Result, check_result
-from pcamixdata.tables.alignment import align_levels
+from pcamixdata.errors import InputError, check_choice
+from pcamixdata.interpret.parallel import parallel_analysis
+from pcamixdata.results.analysis import Result, check_result
 
-ENOUGH = 85  # percent of the inertia
+Rule: TypeAlias = Literal["cumulative", "proportion", "kaiser", "elbow", "parallel"]
+
 # Each rule's usual threshold, and the range of those that it takes.
-RULES = {
-    "cumulative": (ENOUGH, 1, 100),
+THRESHOLDS = {
+    "cumulative": (85, 1, 100),
     "proportion": (2, 0, 100),
     "kaiser": (1, 0, np.inf),
     "parallel": (95, 1, 100),
@@ -25,13 +22,12 @@ MARGIN = 1 + 1e-10  # a value that passes a threshold by rounding alone does not
 
 
 def select_ndim(
-    res: Result,
-    rule: Literal["cumulative", "proportion", "kaiser", "elbow", "parallel"] = "cumulative",
-    threshold: float | None = None,
-    *,
-    seed: int = 0,
+    res: Result, rule: Rule = "cumulative", threshold: float | None = None, *, seed: int = 0
 ) -> int:
     """Suggest a number of axes from all the eigenvalues. For a rotation, these are its fit's.
+
+    Only "parallel" says which axes stand out from noise. The other rules say how many axes make a
+    good summary of the table, and they keep some axes of pure noise too.
 
     Parameters
     ----------
@@ -40,61 +36,55 @@ def select_ndim(
     rule
         "cumulative" keeps enough axes to reach 85 % of the inertia; "proportion", those above 2 %
         each; "kaiser", the eigenvalues above 1, or above their mean if variables are weighted;
-        "elbow", those before the point of the scree that lies furthest under its chord;
-        "parallel", the first ones above the 95th percentile of fits to the table with each variable
-        shuffled (200 fits, or as few as 20 for a large table). Each row keeps its weight, and
-        counts as one observation, whatever that is.
+        "elbow", those before the point of the scree that lies furthest under its chord; and
+        "parallel", the `ndim` of `parallel_analysis` at the 95th percentile.
     threshold
         Replaces the rule's 85, 2, 1 or 95.
     seed
-        Seeds the shuffles.
+        Seeds the shuffles of "parallel".
 
     Returns
     -------
     int
         It is 0 when no axis passes.
+
+    Examples
+    --------
+    >>> from pcamixdata import PCAmix, load_gironde, select_ndim
+    >>> res = PCAmix(load_gironde().housing)
+    >>> select_ndim(res), select_ndim(res, "parallel")
+    (4, 1)
     """
-    fit = check_result(res).fit
-    check_choice("rule", rule, [*RULES, "elbow"])
-    values = fit.principal.eigenvalues
-    if rule == "elbow":
-        if threshold is not None:
-            raise InputError(f"For the elbow rule, threshold must be None; got {threshold!r}.")
-        return max(int(np.argmax(np.linspace(values[0], values[-1], len(values)) - values)), 1)
-    usual, above, most = RULES[rule]
-    if threshold is None:
-        is_weighted = (fit.principal.weights != 1).any()
-        threshold = values.mean() if rule == "kaiser" and is_weighted else usual
-    elif not (isinstance(threshold, Real) and above < threshold <= most):
-        wanted = f"above {above} and at most {most}, like {usual}"
-        raise InputError(f"For the {rule} rule, threshold must be {wanted}; got {threshold!r}.")
-    if rule == "cumulative":
-        return axes_to_reach(values, threshold)
+    principal = check_result(res).fit.principal
+    check_choice("rule", rule, get_args(Rule))
+    limit = _threshold(rule, threshold)
     if rule == "parallel":
-        noise = _shuffled_eigenvalues(fit, check_count("seed", seed, least=0))
-        passes = values > MARGIN * np.percentile(noise, threshold, axis=0)
+        return parallel_analysis(res, limit, seed=seed).ndim
+    spectrum = principal.spectrum
+    values, percentages = spectrum.values, 100 * spectrum.values / spectrum.inertia
+    if rule == "kaiser" and threshold is None and (principal.weights != 1).any():
+        limit = values.mean() if spectrum.is_complete else 0
+    if rule == "elbow":
+        count = max(int(np.argmax(np.linspace(values[0], values[-1], len(values)) - values)), 1)
+    elif rule == "cumulative":
+        count = int((MARGIN * percentages.cumsum() < limit).sum()) + 1
     else:
-        passes = values * (1 if rule == "kaiser" else 100 / values.sum()) > MARGIN * threshold
-    return int(np.cumprod(passes).sum())
+        count = int(((values if rule == "kaiser" else percentages) > MARGIN * limit).sum())
+    if not spectrum.is_complete and (rule == "elbow" or count >= len(values)):
+        raise InputError(
+            f"The {rule} rule needs more eigenvalues than the {len(values)} that are known for "
+            'this large table. Fit it with a larger ndim, or use the rule "parallel".'
+        )
+    return min(count, len(values))
 
 
-def axes_to_reach(variances: Floats, percent: float) -> int:
-    return int((MARGIN * 100 * variances.cumsum() / variances.sum() < percent).sum()) + 1
-
-
-def _shuffled_eigenvalues(fit: Fit, seed: int) -> Floats:
-    table, coding, random = fit.rows(), fit.coding, np.random.default_rng(seed)
-    rank = len(fit.principal.eigenvalues)
-    if table.weights is not None:
-        table = take_rows(table, np.flatnonzero(table.weights))
-    draws = np.clip(50_000_000 // (len(table) * coding.n_columns), 20, 200)
-    eigenvalues = np.zeros((draws, rank))
-    for row in eigenvalues:
-        shuffled = shuffle_variables(table, random)
-        if table.weights is not None:  # the values now meet other weights
-            coding = learn_coding(shuffled)
-            shuffled = align_levels(shuffled, coding)[0]
-        roots = np.sqrt(coding.per_column(fit.principal.weights))
-        values = smaller_side(shuffled, coding).eigenpairs(roots, 0)[0][:rank]
-        row[: len(values)] = values
-    return eigenvalues
+def _threshold(rule: Rule, given: float | None) -> float:
+    if rule == "elbow":
+        if given is not None:
+            raise InputError(f"For the elbow rule, threshold must be None; got {given!r}.")
+        return 0
+    usual, above, most = THRESHOLDS[rule]
+    if given is not None and not (isinstance(given, Real) and above < given <= most):
+        wanted = f"above {above} and at most {most}, like {usual}"
+        raise InputError(f"For the {rule} rule, threshold must be {wanted}; got {given!r}.")
+    return usual if given is None else given

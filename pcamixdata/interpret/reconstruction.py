@@ -6,19 +6,21 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats, Integers, blocks
+from pcamixdata.core.table import Factor
 from pcamixdata.errors import InputError, quoted
-from pcamixdata.results.analysis import Fit, Result, check_result
+from pcamixdata.results.analysis import Result, check_result
 from pcamixdata.results.labels import axis_labels
-from pcamixdata.tables.columns import Factor, read_columns
+from pcamixdata.tables.columns import as_given, read_columns
 from pcamixdata.tables.frames import Kind, TableLike, as_frame
 
-NO_LEVEL = 1e-6  # with all axes, a gap comes back as indicators that are all below this
+NO_LEVEL = 1e-6  # with all axes, a missing level comes back as indicators that are all below this
 
 
 def reconstruct(res: Result, scores: TableLike = None) -> pd.DataFrame:
     """Rebuild the table as the kept axes see it: numbers in their units, and the likeliest levels.
 
     With all the axes this is the table itself, with each missing number replaced by its mean.
+    Of a prepared table, it is the table as it was fitted.
 
     Parameters
     ----------
@@ -30,15 +32,22 @@ def reconstruct(res: Result, scores: TableLike = None) -> pd.DataFrame:
     Returns
     -------
     DataFrame
+
+    Examples
+    --------
+    >>> from pcamixdata import PCAmix, load_gironde, reconstruct
+    >>> reconstruct(PCAmix(load_gironde().housing, ndim=3)).loc[["BORDEAUX"]].round(1)
+              density  primaryres    houses  owners  council
+    BORDEAUX   4633.7        93.7   inf 90%    26.6   sup 5%
     """
     fit = check_result(res).fit
-    coding, solution, count = fit.coding, fit.solution, fit.coding.n_numeric
+    coding, shown, count = fit.coding, fit.axes, fit.coding.n_numeric
     if isinstance(scores, pd.Series) and all(str(key)[:3] == "dim" for key in scores.index):
         scores = scores.to_frame().T  # one row
     frame = as_frame(res.scores if scores is None else scores)
-    axes, values = _axes_of(frame, fit), _read_scores(frame)
+    axes, values = _axes_of(frame, res), _read_scores(frame)
     # Y = g + s Z, and Z is close to U A'.
-    slopes = solution.loadings[:, axes] / np.sqrt(solution.variances[axes]) * coding.scale[:, None]
+    slopes = shown.loadings[:, axes] / np.sqrt(shown.variances[axes]) * coding.scale[:, None]
     numbers = slopes[:count] @ values
     numbers += coding.centre[:count, None]
     categories = {}
@@ -48,22 +57,20 @@ def reconstruct(res: Result, scores: TableLike = None) -> pd.DataFrame:
         known = Factor(codes, levels, dict(zip(levels, levels, strict=True)), declared=True)
         if fit.table is not None:
             known = replace(fit.table.factors[name], codes=codes)
-        categories[name] = known.as_given()
+        categories[name] = as_given(known)
     parts = [pd.DataFrame(numbers.T, columns=coding.numeric, copy=False), pd.DataFrame(categories)]
     return pd.concat(parts, axis=1)[coding.names].set_axis(frame.index)
 
 
-def _axes_of(scores: pd.DataFrame, fit: Fit) -> Integers:
+def _axes_of(scores: pd.DataFrame, res: Result) -> Integers:
     """Match columns to axes by their labels or, if they have others, from the first on."""
-    ndim = fit.solution.ndim
-    for style in (fit.style, fit.prediction_style):
-        axes = axis_labels(style, ndim).get_indexer(scores.columns)
-        if (axes >= 0).all():
-            return axes
-    if scores.shape[1] > ndim or scores.columns.str.match(r"dim ?\d").any():
+    labels = axis_labels(res.ndim, res.is_rotated)
+    if ((axes := labels.get_indexer(scores.columns)) >= 0).all():
+        return axes
+    if scores.shape[1] > res.ndim or scores.columns.str.match(r"dim ?\d").any():
         raise InputError(
             f"scores has the columns {quoted(scores.columns)}, but the result's axes are "
-            f"{quoted(axis_labels(fit.style, ndim))}. Pass scores on these axes only."
+            f"{quoted(labels)}. Pass scores on these axes only."
         )
     return np.arange(scores.shape[1])
 

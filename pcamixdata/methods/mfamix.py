@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from pcamixdata.core.grouping import decompose_groups
+from pcamixdata.core.fit import Fit
+from pcamixdata.core.mfa import mfamix
+from pcamixdata.core.table import WeightType
 from pcamixdata.errors import check_count
-from pcamixdata.plotting.dispatch import plot_all
-from pcamixdata.results.analysis import Fit
+from pcamixdata.methods.graph import draw_all
 from pcamixdata.results.grouped import MFAmixResult
-from pcamixdata.tables.chunks import gather
 from pcamixdata.tables.frames import TableLike
 from pcamixdata.tables.groups import GroupRule, GroupSpec
-from pcamixdata.tables.intake import Reader
+from pcamixdata.tables.intake import take_in
 
 
 def MFAmix(
@@ -23,13 +23,14 @@ def MFAmix(
     axes: tuple[int, int] = (1, 2),
     *,
     weight_row: TableLike = None,
+    weight_type: WeightType = "sampling",
 ) -> MFAmixResult:
     """Analyse groups of variables together, so that no group dominates the first axis.
 
     Parameters
     ----------
     data
-        A mixed table, an iterable of chunks, or a Dask DataFrame.
+        A mixed table, a prepared one, an iterable of chunks, or a Dask DataFrame.
     groups
         A label for each column, or a mapping from each group's name to its columns.
     name_groups
@@ -44,16 +45,29 @@ def MFAmix(
         The axes that `graph` draws.
     weight_row
         A weight for each row, or the name of the column that holds them, which is in no group.
+    weight_type
+        "sampling" or "counts", as for `PCAmix`.
 
     Returns
     -------
     MFAmixResult
+
+    Examples
+    --------
+    >>> from pcamixdata import MFAmix, load_gironde
+    >>> gironde = load_gironde()
+    >>> groups = {"homes": gironde.housing.columns, "land": gironde.environment.columns}
+    >>> MFAmix(gironde.housing.join(gironde.environment), groups).groups.RV.round(2)
+           homes  land
+    homes   1.00  0.42
+    land    0.42  1.00
     """
     ndim = check_count("ndim", ndim)
     rule = GroupRule(groups, name_groups)
-    side, table = gather(data, None, Reader(weight_row, rule.arrange))
-    solution, grouping = decompose_groups(side, rule.resolve(side.coding.names), ndim)
-    result = MFAmixResult(Fit(solution, table, bool(rename_level)), grouping)
+    intake = take_in(data, None, weight_row, weight_type, rule.arrange)
+    principal, grouping = mfamix(intake.side, rule.resolve(intake.side.coding.names), ndim)
+    fit = Fit(principal, intake.table, grouping, kept_answers=intake.answers(principal))
+    result = MFAmixResult(fit, intake.row_labels, bool(rename_level), False, intake.preparation)
     if graph:
-        plot_all(result, axes)
+        draw_all(result, axes)
     return result

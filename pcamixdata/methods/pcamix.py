@@ -1,18 +1,21 @@
 """Principal component analysis of mixed data."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias, get_args
 
 import numpy as np
 
 from pcamixdata.core.arrays import Floats
-from pcamixdata.core.decomposition import SIGN_RULES, decompose
+from pcamixdata.core.eigen import SignRule
+from pcamixdata.core.fit import Fit
+from pcamixdata.core.pcamix import pcamix
+from pcamixdata.core.table import WeightType
 from pcamixdata.errors import InputError, check_choice, check_count, quoted
-from pcamixdata.plotting.dispatch import plot_all
-from pcamixdata.results.analysis import Fit, PCAmixResult
-from pcamixdata.tables.chunks import gather
-from pcamixdata.tables.frames import TableLike, as_dict_if_labelled, read_weights
-from pcamixdata.tables.intake import Reader
+from pcamixdata.methods.graph import draw_all
+from pcamixdata.results.analysis import PCAmixResult
+from pcamixdata.tables.frames import TableLike, as_dict_if_labelled
+from pcamixdata.tables.intake import take_in
+from pcamixdata.tables.weights import read_weights
 
 ColumnWeights: TypeAlias = Iterable[float] | Mapping[Any, float] | None
 
@@ -27,17 +30,20 @@ def PCAmix(
     graph: bool = False,
     *,
     weight_row: TableLike = None,
-    sign: Literal["sum", "largest"] = "sum",
+    weight_type: WeightType = "sampling",
+    sign: SignRule = "sum",
 ) -> PCAmixResult:
     """Find the principal components of a table of numbers, categories or both.
 
-    A missing number becomes its variable's mean, and a missing level a row of zeros.
+    A missing number becomes its variable's mean, and a missing level a row of zeros, as in R.
+    For a survey with many missing answers, see `imputeFAMD`.
 
     Parameters
     ----------
     X_quanti
-        The numeric variables or, alone, a mixed table to split by its column types. Either
-        table may also be an iterable of chunks or a Dask DataFrame.
+        The numeric variables or, alone, a mixed table to split by its column types, or the
+        result of `prepare`, `imputeFAMD` or `yeojohnson`. Either table may also be an iterable of
+        chunks or a Dask DataFrame.
     X_quali
         The categorical variables, whatever their types.
     ndim
@@ -50,6 +56,9 @@ def PCAmix(
         Draw every plot that applies.
     weight_row
         A weight for each row, or the name of the column that holds them.
+    weight_type
+        "sampling" for survey weights, which give a test the sample size (Σw)² / Σw², or "counts"
+        for rows that each stand for that many, which give it Σw. The axes are the same.
     sign
         "sum" gives each eigenvector a positive sum, as R does; "largest" makes its largest
         entry positive.
@@ -65,16 +74,19 @@ def PCAmix(
     [2.527, 1.069, 0.63, 0.423, 0.35]
     """
     ndim = check_count("ndim", ndim)
-    check_choice("sign", sign, SIGN_RULES)
-    side, table = gather(X_quanti, X_quali, Reader(weight_row))
+    check_choice("sign", sign, get_args(SignRule))
+    intake = take_in(X_quanti, X_quali, weight_row, weight_type)
+    coding = intake.side.coding
     weights = np.append(
-        _column_weights(weight_col_quanti, side.coding.numeric, "weight_col_quanti"),
-        _column_weights(weight_col_quali, list(side.coding.levels), "weight_col_quali"),
+        _column_weights(weight_col_quanti, coding.numeric, "weight_col_quanti"),
+        _column_weights(weight_col_quali, list(coding.levels), "weight_col_quali"),
     )
-    _check_weight_range(weights, side.coding.variables)
-    result = PCAmixResult(Fit(decompose(side, weights, ndim, sign), table, bool(rename_level)))
+    _check_weight_range(weights, coding.variables)
+    axes = pcamix(intake.side, weights, ndim, sign)
+    fit = Fit(axes, intake.table, kept_answers=intake.answers(axes))
+    result = PCAmixResult(fit, intake.row_labels, bool(rename_level), False, intake.preparation)
     if graph:
-        plot_all(result)
+        draw_all(result)
     return result
 
 

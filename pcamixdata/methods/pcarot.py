@@ -1,16 +1,21 @@
 """Varimax rotation."""
 
-from dataclasses import replace
 from numbers import Real
+from typing import cast
 
-from pcamixdata.core.varimax import varimax
-from pcamixdata.errors import ConvergenceWarning, InputError, check_count, warn
-from pcamixdata.plotting.dispatch import plot_all
+from pcamixdata.core.rotation import MOST_SWEEPS, TOLERANCE
+from pcamixdata.errors import ConvergenceWarning, Fault, InputError, Option, check_count, warn
+from pcamixdata.methods.graph import draw_all
 from pcamixdata.results.analysis import PCArotResult, Result, check_result
 
 
 def PCArot(
-    obj: Result, dim: int, itermax: int = 100, graph: bool = False, *, tol: float = 5e-4
+    obj: Result,
+    dim: int,
+    itermax: int = MOST_SWEEPS,
+    graph: bool = False,
+    *,
+    tol: float = TOLERANCE,
 ) -> PCArotResult:
     """Rotate the first axes so that each variable loads on few of them.
 
@@ -32,21 +37,27 @@ def PCArot(
     Returns
     -------
     PCArotResult
+        After `MFAmix`, it also has the slots of the groups.
+
+    Examples
+    --------
+    >>> from pcamixdata import PCAmix, PCArot, load_gironde
+    >>> PCArot(PCAmix(load_gironde().housing), dim=2).eig.round(2)
+              Variance  Proportion
+    dim1.rot      2.53       50.54
+    dim2.rot      1.07       21.39
     """
     fit = check_result(obj).fit
     dim = check_count("dim", dim, least=2)
     if dim > fit.principal.ndim:
-        raise InputError(
-            f"Cannot rotate {dim} axes: the fit kept {fit.principal.ndim} of its "
-            f"{len(fit.principal.eigenvalues)}. Lower dim, or fit again with a larger ndim."
-        )
+        cause = f"Cannot rotate {dim} axes: the fit kept {fit.principal.ndim}."
+        raise InputError(Fault(cause, Option("Lower {}, or keep more axes in the fit.", "dim")))
     if not (isinstance(tol, Real) and tol > 0):
         raise InputError(f"tol must be an angle above zero; got {tol!r}.")
-    sweeps = check_count("itermax", itermax)
-    rotation = varimax(fit.principal.loadings[:, :dim], fit.coding.starts, sweeps, tol)
-    if not rotation.converged:
-        warn(f"The rotation had not settled at itermax={sweeps}. Raise it.", ConvergenceWarning)
-    result = PCArotResult(replace(fit, rotation=rotation))
+    fit = fit.rotated(dim, check_count("itermax", itermax), float(tol))
+    if fit.rotation and not fit.rotation.converged:
+        warn(f"The rotation had not converged at itermax={itermax}. Raise it.", ConvergenceWarning)
+    result = cast(PCArotResult, obj.with_fit(fit))
     if graph:
-        plot_all(result)
+        draw_all(result)
     return result

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import learn_coding
-from pcamixdata.core.grouping import Groups
+from pcamixdata.core.mfa import Groups
 from pcamixdata.errors import InputError, quoted
+from pcamixdata.results.printing import Section
 from pcamixdata.results.recoded import Recoded, Standardized, indicators
-from pcamixdata.results.slots import Slots, slot
+from pcamixdata.results.slots import MaybeNone, Slots, slot
 from pcamixdata.tables.alignment import align_levels
 from pcamixdata.tables.columns import kind_of, read_columns
 from pcamixdata.tables.frames import Kind, Kinds, TableLike, as_frame, join_tables
 from pcamixdata.tables.groups import GroupRule, GroupSpec
-from pcamixdata.tables.intake import Reader, code_table
+from pcamixdata.tables.intake import unwrap
+from pcamixdata.tables.reader import Reader
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -25,13 +28,20 @@ class Split(Slots):
     _frame: pd.DataFrame
     _is_numeric: np.ndarray
 
+    def sections(self) -> list[Section]:
+        sections: list[Section] = []
+        for name in ("X_quanti", "X_quali"):
+            if (table := self[name]) is not None:
+                sections += [f".{name}: {len(table):,} rows", table.head()]
+        return [*sections, *super().sections()]
+
     @slot
-    def X_quanti(self) -> pd.DataFrame | None:
+    def X_quanti(self) -> pd.DataFrame | MaybeNone:
         """The numeric variables, or None."""
         return self._frame[self.col_quant] if self.col_quant else None
 
     @slot
-    def X_quali(self) -> pd.DataFrame | None:
+    def X_quali(self) -> pd.DataFrame | MaybeNone:
         """The categorical variables, or None."""
         return self._frame[self.col_qual] if self.col_qual else None
 
@@ -83,7 +93,14 @@ def splitmix(data: TableLike) -> Split:
 def splitgroups(
     data: TableLike, groups: GroupSpec, name_groups: Iterable[str] | None = None
 ) -> GroupSplit:
-    """Split a table into groups of variables, given as for `MFAmix`."""
+    """Split a table into groups of variables, given as for `MFAmix`.
+
+    Examples
+    --------
+    >>> from pcamixdata import splitgroups
+    >>> splitgroups({"x": [1, 2], "y": [3, 5], "z": [0, 1]}, [1, 2, 1]).listvar_groups
+    {'1': ['x', 'z'], '2': ['y']}
+    """
     frame = as_frame(data)
     resolved = GroupRule(groups, name_groups).resolve(frame.columns.tolist())
     return GroupSplit(frame.copy(), resolved)
@@ -92,28 +109,67 @@ def splitgroups(
 def recod(
     X_quanti: TableLike = None, X_quali: TableLike = None, rename_level: bool = False
 ) -> Recoded:
-    """Code a table as `PCAmix` does, and show every step as a dense table."""
-    return Recoded(*code_table(*Reader().read(X_quanti, X_quali)), rename_level)
+    """Code a table as `PCAmix` does, and show every step as a dense table.
+
+    Examples
+    --------
+    >>> from pcamixdata import recod
+    >>> recod({"x": [1, 3]}, {"c": ["a", "b"]}).Z.round(2)
+         x     a     b
+    0 -1.0  0.71 -0.71
+    1  1.0 -0.71  0.71
+    """
+    table, reader = unwrap(X_quanti)
+    return Recoded(*reader.read(table, X_quali), rename_level)
 
 
 def recodquant(X: TableLike) -> Standardized:
-    """Fill the gaps of a numeric table with its means, and standardize it with divisor n."""
+    """Replace missing numbers by their means, and standardize the table with divisor n.
+
+    Examples
+    --------
+    >>> from pcamixdata import recodquant
+    >>> recodquant({"x": [1, None, 3]}).Xcod["x"].tolist()
+    [1.0, 2.0, 3.0]
+    """
     frame = as_frame(X)
     kinds: Kinds = dict.fromkeys(frame.columns.tolist(), Kind.NUMERIC)
-    return Standardized(*code_table(read_columns(frame, kinds), kinds), False)
+    return Standardized(Reader().code(frame, kinds, None), frame.index, False)
 
 
 def recodqual(X: TableLike, rename_level: bool = False) -> pd.DataFrame:
-    """Return the 0/1 indicators of a categorical table. A gap is a row of zeros."""
-    return indicators(*code_table(*Reader().read(None, X)), rename_level, gap=0)
+    """Return the 0/1 indicators of a categorical table. A missing value is a row of zeros.
+
+    Examples
+    --------
+    >>> from pcamixdata import recodqual
+    >>> recodqual({"c": ["a", None, "b"]})
+         a    b
+    0  1.0  0.0
+    1  0.0  0.0
+    2  0.0  1.0
+    """
+    return indicators(*Reader().read(None, X), rename_level, missing=0)
 
 
 def tab_disjonctif_NA(tab: TableLike, rename_level: bool = False) -> pd.DataFrame:
-    """Return the 0/1 indicators of a categorical table, with NaN across the levels of a gap."""
-    table = read_columns(*join_tables(None, tab))
+    """Return the 0/1 indicators of a categorical table. A missing value is a row of NaN.
+
+    Examples
+    --------
+    >>> from pcamixdata import tab_disjonctif_NA
+    >>> tab_disjonctif_NA({"c": ["a", None, "b"]})
+         a    b
+    0  1.0  0.0
+    1  NaN  NaN
+    2  0.0  1.0
+    """
+    frame, kinds = join_tables(None, tab)
+    table = read_columns(frame, kinds)
     if not table.factors:
         raise InputError("The table has no columns to recode.")
     coding = learn_coding(table)
     if empty := [name for name, levels in coding.levels.items() if not levels]:
         raise InputError(f"Drop the columns that are all missing: {quoted(empty)}.")
-    return indicators(align_levels(table, coding)[0], coding, rename_level, gap=np.nan)
+    matrix = CodedMatrix(align_levels(table, coding.levels)[0], coding)
+    return indicators(matrix, frame.index, rename_level, missing=np.nan)

@@ -2,45 +2,44 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, TypeVar, overload
+from typing import TypeVar
 
-import numpy as np
+import pandas as pd
 
-from pcamixdata.core.grouping import analyse_separately
-from pcamixdata.core.projection import covariances, project
+from pcamixdata.core.fit import Supplement
+from pcamixdata.core.mfa import analyse_alone
 from pcamixdata.core.sides import smaller_side
-from pcamixdata.results.analysis import Result, Supplement, check_result
-from pcamixdata.results.grouped import MFAmixResult
-from pcamixdata.tables.columns import read_columns
-from pcamixdata.tables.frames import TableLike, has_row_labels, join_tables, match_rows
+from pcamixdata.errors import InputError
+from pcamixdata.results.analysis import Result, check_result
+from pcamixdata.tables.frames import (
+    TableLike,
+    has_row_labels,
+    join_tables,
+    match_rows,
+    without_spare_rows,
+)
 from pcamixdata.tables.groups import GroupRule, GroupSpec
-from pcamixdata.tables.intake import code_table
+from pcamixdata.tables.intake import unwrap
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 
-@overload
-def supvar(
-    obj: MFAmixResult,
-    data_sup: TableLike,
-    groups_sup: GroupSpec,
-    name_groups_sup: Iterable[str] | None = None,
-    rename_level: bool = False,
-) -> MFAmixResult: ...
-@overload
 def supvar(
     obj: AnyResult,
     X_quanti_sup: TableLike = None,
     X_quali_sup: TableLike = None,
+    name_groups_sup: Iterable[str] | bool | None = None,
     rename_level: bool = False,
-) -> AnyResult: ...
-def supvar(obj: Result, *args: Any, **kwargs: Any) -> Result:
+    *,
+    data_sup: TableLike = None,
+    groups_sup: GroupSpec | None = None,
+) -> AnyResult:
     """Add supplementary variables, or supplementary groups after `MFAmix`.
 
-    Like R's, it takes one of two sets of arguments:
+    Like R's, it takes its arguments in one of two orders:
 
-        supvar(obj, X_quanti_sup=None, X_quali_sup=None, rename_level=False)
-        supvar(mfa, data_sup, groups_sup, name_groups_sup=None, rename_level=False)
+        supvar(obj, X_quanti_sup, X_quali_sup, rename_level)
+        supvar(mfa, data_sup, groups_sup, name_groups_sup, rename_level)
 
     Parameters
     ----------
@@ -58,48 +57,48 @@ def supvar(obj: Result, *args: Any, **kwargs: Any) -> Result:
     Result
         A new result of the same kind, with `quanti_sup`, `levels_sup` and `sqload_sup`, and for
         groups `group_sup`, `partial_axes_sup` and `listvar_group_sup`. They replace earlier ones.
+
+    Examples
+    --------
+    >>> from pcamixdata import PCAmix, load_gironde, supvar
+    >>> gironde = load_gironde()
+    >>> res = supvar(PCAmix(gironde.housing, ndim=2), gironde.environment[["building"]])
+    >>> res.quanti_sup.coord.round(2)
+              dim 1  dim 2
+    building   0.69   0.19
     """
-    add = _add_groups if isinstance(check_result(obj), MFAmixResult) else _add_variables
-    return replace(obj, fit=replace(obj.fit, supplement=add(obj, *args, **kwargs)))
-
-
-def _add_variables(
-    obj: Result,
-    X_quanti_sup: TableLike = None,
-    X_quali_sup: TableLike = None,
-    rename_level: bool = False,
-) -> Supplement:
-    return _supplement(obj, X_quanti_sup, X_quali_sup, rename_level, None)
-
-
-def _add_groups(
-    obj: Result,
-    data_sup: TableLike,
-    groups_sup: GroupSpec | None = None,
-    name_groups_sup: Iterable[str] | None = None,
-    rename_level: bool = False,
-) -> Supplement:
-    return _supplement(obj, data_sup, None, rename_level, GroupRule(groups_sup, name_groups_sup))
-
-
-def _supplement(
-    obj: Result, quanti: TableLike, quali: TableLike, rename_level: bool, rule: GroupRule | None
-) -> Supplement:
-    rows, principal = obj.fit.rows(), obj.fit.principal
-    frame, kinds = join_tables(quanti, quali)
-    labelled = has_row_labels(quanti) or has_row_labels(quali)
-    frame = match_rows(frame, rows.index, labelled, "The supplementary table")
-    if rule:
-        kinds = dict.fromkeys(rule.arrange(list(kinds)))
-    table, coding = code_table(read_columns(frame, kinds, rows.weights), kinds)
-    if obj.fit.rotation is None:
-        scores = obj.scores.to_numpy()
-    else:
-        scores = project(rows, principal.coding, principal.directions)
-    loadings = covariances(table, coding, scores) / np.sqrt(principal.variances)
-    parts = {
-        group: smaller_side(table.select(names), coding.select(names))
-        for group, names in (rule.resolve(coding.names) if rule else {}).items()
+    fit = check_result(obj).fit
+    if isinstance(name_groups_sup, bool):
+        rename_level, name_groups_sup = name_groups_sup, None
+    if (
+        fit.grouping is not None
+        and groups_sup is None
+        and not isinstance(X_quali_sup, pd.DataFrame)
+    ):
+        groups_sup, X_quali_sup = X_quali_sup, None
+    has_groups = groups_sup is not None or name_groups_sup is not None
+    if has_groups and fit.grouping is None:
+        raise InputError("Supplementary groups need a result of MFAmix. Leave out groups_sup.")
+    rows, labels = fit.matrix.table, obj.labels()
+    quanti, reader = unwrap(X_quanti_sup if data_sup is None else data_sup, None, rows.weight_type)
+    frame, kinds = join_tables(quanti, X_quali_sup)
+    is_labelled = has_row_labels(quanti) or has_row_labels(X_quali_sup)
+    if is_labelled and obj.preparation.changes:
+        frame = without_spare_rows(frame, labels)
+    frame = match_rows(frame, labels, is_labelled, "The supplementary table")
+    if isinstance(reader.weight_row, str):
+        kinds = {name: kind for name, kind in kinds.items() if name != reader.weight_row}
+    groups = GroupRule(groups_sup, name_groups_sup).resolve(list(kinds)) if has_groups else {}
+    if groups:
+        kinds = {name: kinds[name] for names in groups.values() for name in names}
+    matrix = replace(reader, weight_type=rows.weight_type).code(frame, kinds, rows.weights)
+    U = fit.matrix.times(fit.principal.standardizing)
+    ndim = fit.principal.ndim if fit.grouping is None else fit.grouping.ndim
+    separate = {
+        group: analyse_alone(smaller_side(matrix.select(names)), ndim)
+        for group, names in groups.items()
     }
-    ndim = obj.grouping.ndim if isinstance(obj, MFAmixResult) else principal.ndim
-    return Supplement(coding, loadings, bool(rename_level), analyse_separately(parts, ndim))
+    supplement = Supplement(matrix.coding, matrix.table, matrix.transposed_times(U), separate)
+    return replace(
+        obj, fit=replace(fit, supplement=supplement), rename_level_sup=bool(rename_level)
+    )

@@ -42,10 +42,10 @@ def draw_scree(ax: Axes, result: Result, options: Options) -> None:
 
 def draw_contributions(ax: Axes, result: Result, options: Options) -> None:
     """Draw each variable's contribution to the first of `axes`."""
-    solution, coding = result.fit.solution, result.fit.coding
+    solution, coding = result.fit.axes, result.fit.coding
     first = np.ravel(options.axes).tolist()[0] if np.size(options.axes) else None
     axis = check_count("The axis", first, 1, result.ndim) - 1
-    shares = 100 * solution.weights * result.fit.active.squared[:, axis] / solution.variances[axis]
+    shares = 100 * solution.weights * result.active.squared[:, axis] / solution.variances[axis]
     signs = np.zeros(len(shares), int)
     signs[: coding.n_numeric] = np.where(solution.loadings[: coding.n_numeric, axis] < 0, -1, 1)
     order = np.argsort(-shares, kind="stable")[:MOST_BARS]
@@ -57,7 +57,7 @@ def draw_contributions(ax: Axes, result: Result, options: Options) -> None:
     across = "Contribution (%)"
     if len(order) < len(shares):
         across += f", largest {MOST_BARS} of {len(shares):,}"
-    title = f"Contributions to Dim {axis + 1} ({result.fit.percentages[axis]:.2f} %)"
+    title = f"Contributions to Dim {axis + 1} ({result.fit.axes.percentages[axis]:.2f} %)"
     decorate(ax, options, title, across, "")
     height = ax.bbox.height * 72 / ax.figure.dpi
     size = min(FONT_SIZE * options.cex, 0.85 * height / len(order))

@@ -12,7 +12,8 @@ from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.plotting.options import Options
 from pcamixdata.plotting.style import GREY, PALETTE, SLATE, colours_for, marker_for
-from pcamixdata.tables.columns import Table, kind_of, read_numbers
+from pcamixdata.results.analysis import Result
+from pcamixdata.tables.columns import kind_of, read_numbers
 from pcamixdata.tables.frames import Kind, TableLike, as_frame, has_row_labels, match_rows
 
 MOST_CLASSES = 16  # rarer categories are grey, under one name
@@ -38,7 +39,7 @@ class Colouring:
     colormap: Any = "viridis"
 
 
-def colour_rows(table: Table, options: Options, first_colour: int) -> Colouring:
+def colour_rows(table: Result, options: Options, first_colour: int) -> Colouring:
     """Sort the rows into classes. The palette's first colours may be in use for groups."""
     given = options.col_ind
     if options.coloring_ind is None:
@@ -55,7 +56,7 @@ def colour_rows(table: Table, options: Options, first_colour: int) -> Colouring:
     return Colouring(gaps, title, shades, given or "viridis")
 
 
-def _plain_classes(table: Table, given: Any) -> list[Class]:
+def _plain_classes(table: Result, given: Any) -> list[Class]:
     """Take `col_ind` as one colour for all rows, or as one for each."""
     if is_color_like(given) or not pd.api.types.is_list_like(given):
         return [Class(None, slice(None), colours_for("col_ind", given, ["rows"], [SLATE])[0])]
@@ -66,21 +67,22 @@ def _plain_classes(table: Table, given: Any) -> list[Class]:
     return [Class(None, np.flatnonzero(codes == at), colour) for at, colour in enumerate(colours)]
 
 
-def _row_values(table: Table, given: TableLike, argument: str) -> pd.Series:
+def _row_values(table: Result, given: TableLike, argument: str) -> pd.Series:
     if pd.api.types.is_scalar(given):
         given = str(given)
-        if given not in table.names:
+        if given not in table.data.columns:
             raise InputError(
                 f"{argument} names {given!r}, which is not one of the variables "
-                f"{quoted(table.names)}. Pass the column itself."
+                f"{quoted(table.data.columns)}. Pass the column itself."
             )
-        if given not in table.factors:
-            return pd.Series(table.numbers[table.numeric.index(given)], name=given, dtype=float)
-        return table.factors[given].as_given().astype("category").rename(given)
+        column = table.data[str(given)]
+        return column if column.dtype == "category" else column.astype(float)
     frame, by_label = as_frame(given), has_row_labels(given)
-    if by_label and len(frame) > len(table):  # from a table of which only some rows were fitted
-        frame = frame[frame.index.isin(table.index)]
-    frame = match_rows(frame, table.index, by_label, argument)
+    if by_label and len(frame) > len(
+        table.labels()
+    ):  # from a table of which only some rows were fitted
+        frame = frame[frame.index.isin(table.labels())]
+    frame = match_rows(frame, table.labels(), by_label, argument)
     if frame.shape[1] != 1:
         raise InputError(f"{argument} must be one column; it has {frame.shape[1]}.")
     return frame.iloc[:, 0]

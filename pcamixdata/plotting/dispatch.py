@@ -133,8 +133,8 @@ def plot(
 
 def choices(result: Result) -> list[str]:
     """List the plots that apply to a result."""
-    fit, is_grouped = result.fit, isinstance(result, MFAmixResult)
-    codings = [loadings.coding for loadings in fit.families]
+    is_grouped = isinstance(result, MFAmixResult)
+    codings = [loadings.coding for loadings in result.families]
     applies = {
         "ind": True,  # without rows, it is refused with its own advice
         "levels": any(coding.levels for coding in codings),

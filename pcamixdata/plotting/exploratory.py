@@ -32,7 +32,7 @@ def draw_heat_map(ax: Axes, correlations: Correlations, options: Options) -> Non
     image = ax.imshow(values, cmap="RdBu_r", vmin=-1, vmax=1)
     if options.leg:
         ax.figure.colorbar(image, ax=ax, shrink=0.7, aspect=28)
-    title = f"Associations ({correlations._basis})"
+    title = f"Associations ({correlations.basis})"
     decorate(ax, options, title, "", "")
     ax.spines[:].set_visible(False)
     cell = 0.95 * min(ax.bbox.size) * 72 / ax.figure.dpi / len(names)

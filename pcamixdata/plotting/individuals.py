@@ -27,7 +27,7 @@ def draw_biplot(plane: Plane) -> None:
         colours_taken = max(2, len(getattr(result, "listvar_group", ())))
     xy, _ = draw_rows(plane, faded=True, colours_taken=colours_taken)
     plane.options = _for_variables(plane)
-    deviations = np.sqrt(result.fit.solution.variances[plane.axes])
+    deviations = np.sqrt(result.fit.axes.variances[plane.axes])
     if result.quanti is not None or result.quanti_sup is not None:
         radius = max(2.2 * deviations.max(), 0.55 * np.abs(xy).max())
         plane.circle(radius)

@@ -13,7 +13,7 @@ USUAL_COVERAGE = 0.95
 
 def draw_ellipse(plane: Plane, xy: Floats, members: Class) -> None:
     """Draw the ellipse that would hold 95 % of a class, or the share asked for, were it normal."""
-    weights, share = plane.result.fit.rows().weights, plane.options.ellipses
+    weights, share = plane.result.fit.matrix.table.weights, plane.options.ellipses
     points = xy[members.rows]
     weights = np.ones(len(points)) if weights is None else weights[members.rows]
     if np.count_nonzero(weights) < 3:

@@ -43,7 +43,7 @@ class Plane:
         return kept
 
     def contributes(self, parts: Floats) -> np.ndarray:
-        inertia = self.result.fit.solution.variances[self.axes].sum()
+        inertia = self.result.fit.axes.variances[self.axes].sum()
         return 100 * parts / inertia >= self.options.lim_contrib_plot - 1e-12
 
     def add_key(self, supplementary: bool, key: Key) -> None:
@@ -66,7 +66,7 @@ class Plane:
             is_shared = len(ax.get_shared_x_axes().get_siblings(ax)) > 1
             ax.set_aspect("equal", "datalim" if is_free and not is_shared else "box")
         ax.margins(0.09 if same_scale or self.has_circle else 0.14)
-        percentages = self.result.fit.percentages
+        percentages = self.result.fit.axes.percentages
         titles = [f"Dim {axis + 1} ({percentages[axis]:.2f} %)" for axis in self.axes]
         if len(titles) == 1:
             ax.set_yticks([])

@@ -28,14 +28,14 @@ def draw_rows(
     plane: Plane, faded: bool = False, colours_taken: int = 0
 ) -> tuple[Floats, list[Class]]:
     """Draw the rows that pass the limits. Return the places of all rows, and their classes."""
-    options, table = plane.options, plane.result.fit.rows()
+    options = plane.options
     xy, kept = plane.xy(plane.result.ind.coord), plane.passes(plane.result.ind)
-    ringed = find("highlight", options.highlight, table.index)
+    ringed = find("highlight", options.highlight, plane.result.labels())
     spoked = _draw_partial_points(plane, xy)
     kept[ringed] = kept[spoked] = True
     if len(spoked):
         colours_taken = len(grouped(plane).listvar_group)
-    colouring = colour_rows(table, options, colours_taken)
+    colouring = colour_rows(plane.result, options, colours_taken)
     if not colours_taken and colouring.shades is None:
         plane.legend_title = colouring.title
     _draw_cloud(plane, xy, kept, colouring, faded)
@@ -80,12 +80,14 @@ def _draw_cloud(
 def _name_rows(
     plane: Plane, xy: Floats, shown: slice | np.ndarray, singled: Integers, faded: bool
 ) -> None:
-    table, labels = plane.result.fit.rows(), plane.labels
-    names, points = table.index[shown], xy[shown]
+    table, labels = plane.result.fit.matrix.table, plane.labels
+    names, points = plane.result.labels()[shown], xy[shown]
     labels.marks.append(Marks(names, points, is_cloud=len(names) > MOST_NAMED))
-    labels.marks.append(Marks(table.index[singled], xy[singled], radius=5.5))
+    labels.marks.append(Marks(plane.result.labels()[singled], xy[singled], radius=5.5))
     for row in singled[: 2 * CROWD]:
-        labels.add(short(table.index[row]), xy[row], INK, required=True, fontweight="bold")
+        labels.add(
+            short(plane.result.labels()[row]), xy[row], INK, required=True, fontweight="bold"
+        )
     sizes = np.einsum("ij,ij->i", xy, xy)
     if table.weights is not None:
         sizes *= table.weights
@@ -95,14 +97,14 @@ def _name_rows(
         required = False
     if len(names) > 10 * MOST_VECTOR_POINTS:  # alone, so small a point could not be seen
         plane.ax.scatter(points[chosen, 0], points[chosen, 1], s=5, color=INK, linewidths=0)
-    named = set(table.index[singled])
+    named = set(plane.result.labels()[singled])
     for row in chosen:
         if names[row] not in named:
             labels.add(short(names[row]), points[row], SLATE if faded else INK, required)
 
 
 def _draw_partial_points(plane: Plane, xy: Floats) -> Integers:
-    wanted, index = plane.options.partial, plane.result.fit.rows().index
+    wanted, index = plane.options.partial, plane.result.labels()
     if wanted is None:
         return np.empty(0, int)
     result = grouped(plane)

@@ -34,7 +34,7 @@ from pcamixdata.preparation.steps import (
 )
 from pcamixdata.preparation.summaries import Summary, numeric_names, summarize
 from pcamixdata.preparation.totals import Total, find_total, is_total
-from pcamixdata.tables.checks import SIZE_LIMIT
+from pcamixdata.tables.checks import MOST_LEVELS
 from pcamixdata.tables.prepared import Change, Step
 
 
@@ -183,7 +183,7 @@ class Cleaning:
         else:
             if name in self.choices.categorical:
                 if column.is_sample:
-                    cause = f"Column {name!r} has more than {SIZE_LIMIT:,} levels."
+                    cause = f"Column {name!r} has more than {MOST_LEVELS:,} levels."
                     remedy = Option("Merge some, or do not name it in {}.", "categorical")
                     raise InputError(Fault(cause, remedy, (name,)))
             elif is_tick_box(name, texts, self.summary.rows):

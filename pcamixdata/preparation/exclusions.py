@@ -9,7 +9,7 @@ import pandas as pd
 from pcamixdata.errors import quoted
 from pcamixdata.preparation.amounts import has_digit
 from pcamixdata.preparation.summaries import NumberSummary, ValueCounts
-from pcamixdata.tables.checks import SIZE_LIMIT
+from pcamixdata.tables.checks import MOST_LEVELS
 from pcamixdata.tables.columns import LEVEL_TYPES
 
 EMPTY, IDENTIFIER, DATES, FREE_TEXT = "empty", "an identifier", "dates or times", "free text"
@@ -143,4 +143,4 @@ def why_not_categorical(
     are_codes = has_many and all(map(has_digit, texts))
     if ROW_LABELS.fullmatch(words) or (are_codes and NAMED_IDENTIFIER.fullmatch(words)):
         return IDENTIFIER
-    return f"more than {SIZE_LIMIT:,} levels" if column.is_sample else None
+    return f"more than {MOST_LEVELS:,} levels" if column.is_sample else None

@@ -15,8 +15,9 @@ from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import slot
 from pcamixdata.tables.chunks import is_stream
 from pcamixdata.tables.columns import read_numbers
-from pcamixdata.tables.frames import TableLike, as_frame, read_row_weights
+from pcamixdata.tables.frames import TableLike, as_frame
 from pcamixdata.tables.prepared import Change
+from pcamixdata.tables.weights import read_row_weights
 
 # From the reciprocal to the cube: wider bounds fit outliers rather than the shape.
 BOUNDS = (-1.0, 3.0)
@@ -67,9 +68,9 @@ class YeoJohnson(PreparedResult):
         given = {str(name): name for name in new.columns} if isinstance(new, pd.DataFrame) else {}
         return frame.rename(columns=given)
 
-    def _sections(self) -> list[Section]:
+    def sections(self) -> list[Section]:
         lambdas = self.lambdas.round(3).to_frame()
-        return ["Yeo-Johnson transformation", lambdas, self._directory(self.keys())]
+        return ["Yeo-Johnson transformation", lambdas, self.directory(self.keys())]
 
 
 def yeojohnson(

@@ -14,8 +14,9 @@ from pcamixdata.preparation.results import PreparedResult, extended, unpack
 from pcamixdata.preparation.sources import Chunks, Source, edited
 from pcamixdata.results.printing import Section
 from pcamixdata.tables.chunks import is_stream
-from pcamixdata.tables.frames import TableLike, as_frame, is_dask, read_row_weights
+from pcamixdata.tables.frames import TableLike, as_frame, is_dask
 from pcamixdata.tables.prepared import Change, Preparation
+from pcamixdata.tables.weights import read_row_weights
 
 # Weights that are not a column travel under this name, which no table has.
 WEIGHTS = "\0weights"
@@ -27,13 +28,13 @@ MOST_PRINTED_CHANGES, MOST_PRINTED_DETAILS = 100, 5
 class Prepared(PreparedResult):
     """The result of `prepare`. Pass it to `PCAmix` or `MFAmix` in place of a table."""
 
-    def _sections(self) -> list[Section]:
+    def sections(self) -> list[Section]:
         size = "chunks"
         if isinstance(self.source, pd.DataFrame):
             size = "{:,} rows and {:,} columns".format(*self.source.shape)
         lines = describe_changes(self.preparation.changes, MOST_PRINTED_CHANGES)
         account = "\n".join(lines) or "Nothing needed to change."
-        return [f"Prepared table: {size}", account, self._directory(self.keys())]
+        return [f"Prepared table: {size}", account, self.directory(self.keys())]
 
 
 def describe_changes(changes: tuple[Change, ...], most: int | None = None) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from pcamixdata.errors import InputError, quoted
-from pcamixdata.tables.chunks import with_progress
 from pcamixdata.tables.frames import as_frame, is_dask
+from pcamixdata.tables.progress import with_progress
 
 Edit: TypeAlias = Callable[[pd.DataFrame], pd.DataFrame]
 

@@ -15,9 +15,10 @@ import pandas as pd
 from pcamixdata.core.arrays import Floats, blocks
 from pcamixdata.preparation.editing import distinct_values
 from pcamixdata.preparation.sources import Source, frames_of
-from pcamixdata.tables.checks import SIZE_LIMIT
+from pcamixdata.tables.checks import MOST_LEVELS
 from pcamixdata.tables.columns import kind_of, level_text, read_numbers
-from pcamixdata.tables.frames import Kind, read_row_weights
+from pcamixdata.tables.frames import Kind
+from pcamixdata.tables.weights import read_row_weights
 
 # Enough rows to show at once that nearly any column of measurements has fractions.
 FIRST_ROWS = 100
@@ -79,10 +80,10 @@ class ValueCounts:
 
 
 def _sample(values: pd.Index) -> Any:
-    if len(values) <= SIZE_LIMIT:
+    if len(values) <= MOST_LEVELS:
         return slice(None)
     cells = values.to_numpy(float if values.dtype.kind in "iuf" else object)
-    return np.argpartition(pd.util.hash_array(cells, categorize=False), SIZE_LIMIT)[:SIZE_LIMIT]
+    return np.argpartition(pd.util.hash_array(cells, categorize=False), MOST_LEVELS)[:MOST_LEVELS]
 
 
 def count_values(column: pd.Series, weights: Floats | None = None) -> ValueCounts:

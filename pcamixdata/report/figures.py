@@ -1,12 +1,11 @@
 """The standard set of plots of an analysis, drawn without pyplot."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.errors import InputError
 from pcamixdata.plotting.dispatch import maps, plot
-from pcamixdata.results.analysis import PCAmixResult, Result
+from pcamixdata.results.analysis import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,9 +23,9 @@ def draw_figures(res: Result, clusters: Clusters | None, coloring_ind: Any) -> d
 
     if not (clusters is None or isinstance(clusters, Clusters)):
         raise InputError(f"clusters must be a result of kmeans; got {type(clusters).__name__}.")
-    if clusters is not None and not clusters.cluster.index.equals(res.fit.rows().index):
+    if clusters is not None and not clusters.cluster.index.equals(res.labels()):
         raise InputError("These clusters are of other rows. Run kmeans on this result.")
-    figures = {"eig": draw(PCAmixResult(replace(res.fit, rotation=None)), "eig")}
+    figures = {"eig": draw(res.unrotated, "eig")}
     for choice in maps(res):
         by_owner = choice == "sqload" or "groups" in res
         figures[choice] = draw(res, choice, coloring_ind=coloring_ind, coloring_var=by_owner)

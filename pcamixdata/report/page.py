@@ -11,10 +11,9 @@ from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.core.coding import Coding
 from pcamixdata.files.atomic import replacing
 from pcamixdata.interpret.description import dimdesc
-from pcamixdata.interpret.dimensions import ENOUGH, select_ndim
+from pcamixdata.interpret.dimensions import select_ndim
 from pcamixdata.report.figures import DESCRIBED_AXES, draw_figures
 from pcamixdata.results.analysis import Result, check_result
-from pcamixdata.results.grouped import group_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,12 +75,12 @@ def render_report(
     return template.render(
         res=res,
         title=title or "Analysis of mixed data",
-        method=res._title,
+        method=res.title,
         facts=facts or {},
         coding=res.fit.coding,
         variables=_variables(res),
         images={name: as_image(ax) for name, ax in figures.items()},
-        enough=ENOUGH,
+        enough=85,
         enough_axes=select_ndim(res),
         axes=[_axis(res, axis) for axis in range(1, min(res.ndim, DESCRIBED_AXES) + 1)],
         clusters=clusters,
@@ -101,12 +100,12 @@ def _cell(value: Any, digits: int | None = None) -> str:
 
 def _variables(res: Result) -> pd.DataFrame:
     rows = []
-    for family in res.fit.families:
-        coding, groups = family.coding, group_of(res, family)
+    for family in res.families:
+        coding, groups = family.coding, res.variables["group"].dropna().to_dict()
         for name in coding.names:
             role = "categorical" if name in coding.levels else "numeric"
-            role += "" if family is res.fit.active else ", supplementary"
-            role += f", in {groups[name]}" if groups else ""
+            role += "" if family is res.active else ", supplementary"
+            role += f", in {groups[name]}" if name in groups else ""
             rows.append((name, role, coding.missing.get(name, 0), _describe(coding, name)))
     return pd.DataFrame(rows, columns=["", "Taken as", "Gaps", "Values"]).set_index("")
 
@@ -138,7 +137,7 @@ def _axis(res: Result, axis: int) -> dict[str, Any]:
     }
     return {
         "number": axis,
-        "percent": res.fit.percentages[axis - 1],
+        "percent": res.fit.axes.percentages[axis - 1],
         "ends": _ends(ties[ties["statistic"] != "eta2"], res.fit.coding.tally.sample_size),
         "table": pd.DataFrame(table, shown.index),
         "more": len(ties) - len(shown),

@@ -17,18 +17,23 @@ class Correlations(Printable):
     matrix: pd.DataFrame
     """r between two numbers, η between a number and a category, Cramér's V between two."""
     n: int
-    """The number of complete rows, which are the ones used."""
+    """The number of rows used: the complete ones, or all if pairs are taken on their own rows."""
     n_dropped: int
-    """The number of rows that were left out for their gaps."""
+    """The number of rows that were left out for their missing values."""
     method: str
     """What was done to the numbers: "pearson" (nothing), "spearman" or "yeojohnson"."""
+    use: str
+    """Which rows each pair was measured on: "complete" or "pairwise"."""
 
     @property
-    def _basis(self) -> str:
+    def basis(self) -> str:
+        """The method and the rows, in a few words."""
+        if self.use == "pairwise":
+            return f"{self.method}, each pair on its own among {self.n:,} rows"
         return f"{self.method}, {self.n:,} complete rows of {self.n + self.n_dropped:,}"
 
-    def _sections(self) -> list[Section]:
-        return [f"cormix: {self._basis}", self.matrix.round(2)]
+    def sections(self) -> list[Section]:
+        return [f"cormix: {self.basis}", self.matrix.round(2)]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -61,7 +66,7 @@ class Line(Printable):
         """The number of complete pairs."""
         return len(self.data)
 
-    def _sections(self) -> list[Section]:
+    def sections(self) -> list[Section]:
         x, y = self.data.columns
         sign = "-" if self.slope < 0 else "+"
         heading = (

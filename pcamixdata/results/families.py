@@ -8,37 +8,48 @@ import pandas as pd
 
 from pcamixdata.core.arrays import Floats, reciprocal
 from pcamixdata.core.coding import Coding
-from pcamixdata.core.decomposition import Solution
-from pcamixdata.core.projection import project, squared_distances
+from pcamixdata.core.fit import Fit
 from pcamixdata.results.labels import by_axis, level_labels
+from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import Slots, slot
-from pcamixdata.tables.columns import Table
+
+AT_CENTRE = 1e-24  # a squared distance under this share of the inertia is rounding noise
+SHOWN_ROWS = 20
+
+
+class Family(Slots):
+    """Tables that share their rows. Printing shows the top of the first one."""
+
+    _shown = "coord"
+
+    def sections(self) -> list[Section]:
+        table = self[self._shown]
+        rest = f", first {SHOWN_ROWS} of {len(table):,} rows" if len(table) > SHOWN_ROWS else ""
+        return [f".{self._shown}{rest}:", table.head(SHOWN_ROWS).round(4), *super().sections()]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Points(Slots):
+class Points(Family):
     """Supplementary numeric variables or levels."""
 
-    _labels: list[str]
-    _style: str
-    _coordinates: Floats
+    _coord: pd.DataFrame
     _cos2: Floats
 
     @slot
     def coord(self) -> pd.DataFrame:
         """Coordinates: a number's correlation with each axis, a level's mean standardized score."""
-        return by_axis(self._coordinates, self._labels, self._style)
+        return self._coord
 
     @slot
     def cos2(self) -> pd.DataFrame:
         """Squared cosines: how well each axis represents each item."""
-        return by_axis(self._cos2, self._labels, self._style)
+        return pd.DataFrame(self._cos2, self._coord.index, self._coord.columns)
 
 
-class Contributing(Slots):
+class Contributing(Family):
     """Items that take part in the fit."""
 
-    _solution: Solution
+    _fit: Fit
 
     def _contributions(self) -> pd.DataFrame:
         raise NotImplementedError
@@ -51,25 +62,27 @@ class Contributing(Slots):
     @slot
     def contrib_pct(self) -> pd.DataFrame:
         """The same, in percent of that variance."""
-        return self.contrib * (100 / self._solution.variances)
+        return self.contrib * (100 / self._fit.axes.variances)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Columns(Contributing, Points):
     """The numeric variables (`quanti`) or the levels (`levels`) of a fit."""
 
-    _solution: Solution
-    _parts: Floats
+    _fit: Fit
+    _rows: slice  # of the loadings
 
     def _contributions(self) -> pd.DataFrame:
-        return by_axis(self._parts, self._labels, self._style)
+        axes = self._fit.axes
+        parts = axes.column_weights[self._rows, None] * axes.loadings[self._rows] ** 2
+        return pd.DataFrame(parts, self._coord.index, self._coord.columns)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Categoricals(Contributing):
     """The categorical variables of a fit (`quali`)."""
 
-    _solution: Solution
+    _fit: Fit
     _eta2: pd.DataFrame
 
     @slot
@@ -78,38 +91,36 @@ class Categoricals(Contributing):
         return self._eta2
 
     def _contributions(self) -> pd.DataFrame:
-        return self._eta2 * self._solution.weights[self._solution.coding.n_numeric :, None]
+        return self._eta2 * self._fit.axes.weights[self._fit.coding.n_numeric :, None]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Individuals(Contributing):
     """The rows of a fit (`ind`)."""
 
-    _solution: Solution
-    _table: Table
-    _style: str
+    _fit: Fit
+    _labels: pd.Index
 
     @slot
     def coord(self) -> pd.DataFrame:
         """Scores: each row's coordinate on each axis."""
-        solution = self._solution
-        return self._labelled(project(self._table, solution.coding, solution.directions))
+        return self._labelled(self._fit.matrix.times(self._fit.axes.directions))
 
     @slot
     def cos2(self) -> pd.DataFrame:
         """Squared cosines: how well each axis represents each row; NaN at the centre."""
-        solution = self._solution
-        distances = squared_distances(self._table, solution.coding, solution.column_weights)
-        off_centre = distances > 1e-24 * solution.eigenvalues.sum()
+        axes = self._fit.axes
+        distances = self._fit.matrix.squared_distances(axes.column_weights)
+        off_centre = distances > AT_CENTRE * axes.spectrum.inertia
         squares = self.coord.to_numpy() ** 2
         squares *= np.where(off_centre, reciprocal(distances), np.nan)[:, None]
         return self._labelled(squares)
 
     def _contributions(self) -> pd.DataFrame:
-        return self._labelled(self._table.weighted(self.coord.to_numpy() ** 2))
+        return self._labelled(self._fit.matrix.table.weighted(self.coord.to_numpy() ** 2))
 
     def _labelled(self, values: Floats) -> pd.DataFrame:
-        return by_axis(values, self._table.index, self._style)
+        return by_axis(values, self._labels, self._fit.rotation is not None)
 
 
 @dataclass(frozen=True)
@@ -117,38 +128,29 @@ class Loadings:
     """Builds the tables of active or supplementary variables from their loadings A."""
 
     coding: Coding
-    values: Floats
+    A: Floats
     rename_level: bool
-    style: str
+    rotated: bool
 
     @cached_property
     def squared(self) -> Floats:
-        return self.coding.per_variable(self.values**2)
+        return self.coding.per_variable(self.A**2)
+
+    @cached_property
+    def level_labels(self) -> list[str]:
+        return level_labels(self.coding, self.rename_level)
 
     def sqload(self) -> pd.DataFrame:
-        return by_axis(self.squared, self.coding.variables, self.style)
+        return by_axis(self.squared, self.coding.variables, self.rotated)
 
-    def numbers(self) -> Points | None:
-        correlations = self.values[: self.coding.n_numeric]
-        if not len(correlations):
-            return None
-        return Points(self.coding.numeric, self.style, correlations, correlations**2)
+    def numbers(self) -> tuple[pd.DataFrame, Floats]:
+        """Return the numeric variables' coord and cos2."""
+        correlations = self.A[: self.coding.n_numeric]
+        return by_axis(correlations, self.coding.numeric, self.rotated), correlations**2
 
-    def levels(self) -> Points | None:
-        loadings, frequencies = self.values[self.coding.n_numeric :], self.coding.frequencies
-        if not len(loadings):
-            return None
-        labels = level_labels(self.coding, self.rename_level)
-        coordinates = loadings / np.sqrt(frequencies)[:, None]
-        cos2 = loadings**2 * reciprocal(1 - frequencies)[:, None]
-        return Points(labels, self.style, coordinates, cos2)
-
-
-def as_active(points: Points | None, solution: Solution, rows: slice) -> Columns | None:
-    """Add contributions to the points made from some rows of a solution's loadings."""
-    if points is None:
-        return None
-    parts = solution.column_weights[rows, None] * solution.loadings[rows] ** 2
-    return Columns(
-        points._labels, points._style, points._coordinates, points._cos2, solution, parts
-    )
+    def levels(self) -> tuple[pd.DataFrame, Floats]:
+        """Return the levels' coord and cos2."""
+        own, coding = slice(self.coding.n_numeric, None), self.coding
+        means = self.A[own] * coding.inverse_scale[own, None]
+        cos2 = self.A[own] ** 2 * reciprocal(coding.variances[own])[:, None]
+        return by_axis(means, self.level_labels, self.rotated), cos2

@@ -1,62 +1,70 @@
-"""The result of MFAmix."""
+"""The result of MFAmix, rotated or not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
-from pcamixdata.core.arrays import Floats
-from pcamixdata.core.decomposition import Solution
-from pcamixdata.core.grouping import Grouping, Groups
-from pcamixdata.core.projection import project
-from pcamixdata.results.analysis import Fit, PCAmixResult, Result
+from pcamixdata.core.arrays import Integers
+from pcamixdata.core.fit import Fit
+from pcamixdata.core.mfa import Grouping, Groups
+from pcamixdata.core.pcamix import Axes
+from pcamixdata.results.analysis import PCAmixResult, PCArotResult, Result
 from pcamixdata.results.families import Contributing, Loadings
-from pcamixdata.results.labels import COMPACT, SPACED, axis_labels, by_axis
-from pcamixdata.results.slots import slot
+from pcamixdata.results.labels import axis_labels, by_axis
+from pcamixdata.results.slots import MaybeNone, slot
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class GroupTables(Contributing):
     """The groups of an MFAmix (`groups`)."""
 
-    _solution: Solution
-    _links: Floats
+    _fit: Fit
+    _Lg: pd.DataFrame
     _parts: pd.DataFrame
+    _shown = "contrib"
 
     def _contributions(self) -> pd.DataFrame:
         return self._parts
 
     @slot
+    def cos2(self) -> pd.DataFrame:
+        """Squared cosines: how much of a group's structure each axis holds."""
+        return (self._parts**2).div(np.diag(self._Lg), axis=0)
+
+    @slot
     def Lg(self) -> pd.DataFrame:
         """How much structure two groups share; on the diagonal, a group's dimensionality."""
-        return pd.DataFrame(self._links, self._parts.index, self._parts.index)
+        return self._Lg
 
     @slot
     def RV(self) -> pd.DataFrame:
         """Lg, scaled to lie between 0 and 1."""
-        roots = np.sqrt(self._links.diagonal())
-        return self.Lg / np.outer(roots, roots)
+        roots = np.sqrt(np.diag(self._Lg))
+        return self._Lg / np.outer(roots, roots)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MFAmixResult(Result):
     """The result of `MFAmix`."""
 
-    grouping: Grouping
-    """The arrays behind the slots of the groups. It is internal, like `fit`."""
-
-    _title = "MFAmix: multiple factor analysis of mixed data"
+    title = "MFAmix: multiple factor analysis of mixed data"
     _listed: ClassVar[list[str]] = [
         *Result._listed,
         *("eig_separate", "separate_analyses", "groups", "partial_axes", "ind_partial"),
         *("inertia_ratio", "listvar_group", "global_pca"),
     ]
 
+    @property
+    def _grouping(self) -> Grouping:
+        assert self.fit.grouping is not None
+        return self.fit.grouping
+
     @slot
-    def global_pca(self) -> PCAmixResult:
+    def global_pca(self) -> Result:
         """The PCAmix of all variables, each weighted by 1 / its group's first eigenvalue."""
-        return PCAmixResult(self.fit)
+        return self.with_fit(replace(self.fit, grouping=None))
 
     @slot
     def separate_analyses(self) -> dict[str, PCAmixResult]:
@@ -64,41 +72,50 @@ class MFAmixResult(Result):
         table = self.fit.table
         return {
             group: PCAmixResult(
-                Fit(own, table and table.select(own.coding.names), self.fit.rename_level)
+                Fit(own, None if table is None else table.select(own.coding.names)),
+                self.row_labels,
+                self.rename_level,
+                preparation=replace(self.preparation, imputer=None),
             )
-            for group, own in self.grouping.separate.items()
+            for group, own in self._grouping.separate.items()
         }
 
     @slot
     def eig_separate(self) -> pd.DataFrame:
         """The eigenvalues of each group alone; NaN past its rank."""
-        count = min(self.grouping.ndim, self.fit.coding.n_columns)
-        columns = {name: pd.Series(own.variances) for name, own in self.grouping.separate.items()}
-        return pd.DataFrame(columns).reindex(range(count)).set_axis(axis_labels(SPACED, count))
+        count = min(self._grouping.ndim, self.fit.coding.n_columns)
+        columns = {name: pd.Series(own.variances) for name, own in self._grouping.separate.items()}
+        return pd.DataFrame(columns).reindex(range(count)).set_axis(axis_labels(count))
 
     @slot
     def groups(self) -> GroupTables:
-        """Groups: contrib, contrib_pct, Lg, RV."""
-        parts = _group_links(self.fit.active, self.grouping.separate, SPACED)
-        return GroupTables(self.fit.solution, self.grouping.links, parts)
+        """Groups: contrib, contrib_pct, cos2, Lg, RV."""
+        parts = _group_links(self.active, self._grouping.separate)
+        Lg = pd.DataFrame(self._grouping.Lg, parts.index, parts.index)
+        return GroupTables(self.fit, Lg, parts)
 
     @slot
     def partial_axes(self) -> dict[str, pd.DataFrame]:
         """For each group, the correlations of its own axes with the global ones."""
-        return _partial_axes(self.fit.active, self.grouping.separate)
+        return _partial_axes(self.active, self._grouping.separate)
 
     @slot
     def ind_partial(self) -> dict[str, pd.DataFrame]:
         """For each group, the individuals as that group alone sees them."""
-        table, coding, groups = self.fit.rows(), self.fit.coding, self.listvar_group
-        directions = len(groups) * self.fit.solution.directions
+        return self.partial_scores()
+
+    def partial_scores(self, rows: Integers | None = None) -> dict[str, pd.DataFrame]:
+        """Return `ind_partial` for just the rows at these positions, counted from 0."""
+        matrix, labels, groups = self.fit.matrix, self.labels(), self._grouping.groups
+        if rows is not None:
+            rows = np.asarray(rows, int)
+            matrix, labels = replace(matrix, table=matrix.table.take(rows)), labels[rows]
+        directions = len(groups) * self.fit.axes.directions
         return {
             group: by_axis(
-                project(
-                    table.select(names), coding.select(names), directions[coding.columns(names)]
-                ),
-                table.index,
-                SPACED,
+                matrix.select(names).times(directions[matrix.coding.columns(names)]),
+                labels,
+                self.is_rotated,
             )
             for group, names in groups.items()
         }
@@ -106,58 +123,88 @@ class MFAmixResult(Result):
     @slot
     def inertia_ratio(self) -> pd.Series:
         """For each axis, how closely the partial individuals agree, from 0 to 1."""
-        partial = self.grouping.partial_variances
-        ratios = self.fit.solution.variances / (len(partial) * partial.sum(axis=0))
-        return pd.Series(ratios, axis_labels(SPACED, self.ndim))
+        T, parts = self.fit.T, self._grouping.partial_covariances
+        total = parts.sum(axis=0)[: len(T), : len(T)]
+        spread = (T.T @ total @ T if self.is_rotated else total).diagonal()
+        return pd.Series(1 / (len(parts) * spread), axis_labels(self.ndim, self.is_rotated))
 
     @slot
     def listvar_group(self) -> Groups:
         """The variables of each group."""
-        return {group: own.coding.names for group, own in self.grouping.separate.items()}
+        return self._grouping.groups
 
     @slot
-    def group_sup(self) -> pd.DataFrame | None:
+    def lst_groups(self) -> dict[str, pd.DataFrame]:
+        """The table of each group."""
+        return {group: self.data[names] for group, names in self._grouping.groups.items()}
+
+    @slot
+    def index_group(self) -> pd.Series:
+        """The group of each number and each level, counted from 1."""
+        return pd.Series(self.fit.coding.per_column(self.index_group2.to_numpy()), self._columns)
+
+    @slot
+    def index_group2(self) -> pd.Series:
+        """The group of each variable, counted from 1."""
+        groups = enumerate(self._grouping.groups.values(), 1)
+        numbers = {name: number for number, names in groups for name in names}
+        return pd.Series(numbers)[self.fit.coding.variables]
+
+    @slot
+    def group_sup(self) -> pd.DataFrame | MaybeNone:
         """Each supplementary group's link with each axis, on the scale of groups.contrib."""
-        loadings = self.fit.supplementary
-        return None if loadings is None else _group_links(loadings, self._separate_sup, COMPACT)
+        extra, groups = self.supplementary, self._separate_sup
+        return _group_links(extra, groups) if extra and groups else None
 
     @slot
-    def partial_axes_sup(self) -> dict[str, pd.DataFrame] | None:
+    def partial_axes_sup(self) -> dict[str, pd.DataFrame] | MaybeNone:
         """For each supplementary group, the correlations of its own axes with the global ones."""
-        loadings = self.fit.supplementary
-        return None if loadings is None else _partial_axes(loadings, self._separate_sup)
+        extra, groups = self.supplementary, self._separate_sup
+        return _partial_axes(extra, groups) if extra and groups else None
 
     @slot
-    def listvar_group_sup(self) -> Groups | None:
+    def listvar_group_sup(self) -> Groups | MaybeNone:
         """The variables of each supplementary group."""
         return {group: own.coding.names for group, own in self._separate_sup.items()} or None
 
     @property
-    def _separate_sup(self) -> dict[str, Solution]:
+    def _separate_sup(self) -> dict[str, Axes]:
         return self.fit.supplement.separate if self.fit.supplement else {}
 
-
-def group_of(result: Result, family: Loadings) -> dict[str, str]:
-    """Map each active, or each supplementary, variable to its group, if the result has groups."""
-    if not isinstance(result, MFAmixResult):
-        return {}
-    groups = result.listvar_group if family is result.fit.active else result.listvar_group_sup or {}
-    return {name: group for group, names in groups.items() for name in names}
+    def _summarized(self) -> dict[str, pd.DataFrame | None]:
+        return super()._summarized() | {
+            "Contributions of the groups (%)": self.groups.contrib_pct,
+            "RV coefficients between the groups": self.groups.RV,
+        }
 
 
-def _group_links(loadings: Loadings, separate: dict[str, Solution], style: str) -> pd.DataFrame:
+@dataclass(frozen=True, repr=False, eq=False)
+class MFArotResult(PCArotResult, MFAmixResult):
+    """The result of `PCArot` on that of `MFAmix`. It has the slots of both."""
+
+    title = "PCArot: varimax rotation of a multiple factor analysis"
+    _listed: ClassVar[list[str]] = [*MFAmixResult._listed, "T", "theta", "iter"]
+
+
+def result_class(fit: Fit) -> type[Result]:
+    if fit.grouping is None:
+        return PCAmixResult if fit.rotation is None else PCArotResult
+    return MFAmixResult if fit.rotation is None else MFArotResult
+
+
+def _group_links(loadings: Loadings, separate: dict[str, Axes]) -> pd.DataFrame:
+    """Return each group's sum of squared loadings, divided by its μ."""
     sums = [
         loadings.squared[loadings.coding.positions(own.coding.names)].sum(axis=0) / own.variances[0]
         for own in separate.values()
     ]
-    return by_axis(np.array(sums), list(separate), style)
+    return by_axis(np.array(sums), list(separate), loadings.rotated)
 
 
-def _partial_axes(loadings: Loadings, separate: dict[str, Solution]) -> dict[str, pd.DataFrame]:
+def _partial_axes(loadings: Loadings, separate: dict[str, Axes]) -> dict[str, pd.DataFrame]:
     tables = {}
     for group, own in separate.items():
-        standardizing = own.directions / np.sqrt(own.variances)
-        correlations = standardizing.T @ loadings.values[loadings.coding.columns(own.coding.names)]
-        labels = [f"{axis}.{group}" for axis in axis_labels(SPACED, own.ndim)]
-        tables[group] = by_axis(correlations, labels, SPACED)
+        correlations = own.standardizing.T @ loadings.A[loadings.coding.columns(own.coding.names)]
+        labels = [f"{axis}.{group}" for axis in axis_labels(own.ndim)]
+        tables[group] = by_axis(correlations, labels, loadings.rotated)
     return tables

@@ -13,14 +13,14 @@ NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
 class Printable:
-    def _sections(self) -> list[Section]:
+    def sections(self) -> list[Section]:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(_as_text, self._sections()))
+        return "\n\n".join(map(_as_text, self.sections()))
 
     def _repr_html_(self) -> str:
-        return "\n".join(map(_as_html, self._sections()))
+        return "\n".join(map(_as_html, self.sections()))
 
 
 def _as_text(section: Section) -> str:

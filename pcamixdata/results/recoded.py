@@ -5,20 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import Coding
-from pcamixdata.core.projection import coded_columns
 from pcamixdata.results.labels import column_labels, level_labels
 from pcamixdata.results.slots import Slots, slot
-from pcamixdata.tables.columns import Table
+from pcamixdata.tables.columns import to_frame
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Standardized(Slots):
     """The result of `recodquant`."""
 
-    _table: Table
-    _coding: Coding
+    _matrix: CodedMatrix
+    _index: pd.Index
     _rename_level: bool
+
+    @property
+    def _coding(self) -> Coding:
+        return self._matrix.coding
 
     @property
     def _labels(self) -> list[str]:
@@ -27,8 +31,8 @@ class Standardized(Slots):
     @slot
     def Z(self) -> pd.DataFrame:
         """The standardized table, (Y - g) / s."""
-        columns = coded_columns(self._table, self._coding, slice(0, self._coding.n_columns))
-        return pd.DataFrame(columns.T, self._table.index, self._labels, copy=False)
+        columns = self._matrix.columns(slice(0, self._coding.n_columns))
+        return pd.DataFrame(columns.T, self._index, self._labels, copy=False)
 
     @slot
     def g(self) -> pd.Series:
@@ -37,15 +41,15 @@ class Standardized(Slots):
 
     @slot
     def s(self) -> pd.Series:
-        """Each number's deviation (divisor n) and the root of each level's frequency."""
+        """Each number's standard deviation (divisor n) and the root of each level's frequency."""
         return pd.Series(self._coding.scale, self._labels)
 
     @slot
     def Xcod(self) -> pd.DataFrame:
-        """The numbers, with each gap filled by its variable's mean."""
-        numbers, coding = self._table.numbers.T, self._coding
+        """The numbers, with each missing one replaced by its variable's mean."""
+        numbers, coding = self._matrix.table.numbers.T, self._coding
         filled = np.where(np.isnan(numbers), coding.centre[: coding.n_numeric], numbers)
-        return pd.DataFrame(filled, self._table.index, coding.numeric)
+        return pd.DataFrame(filled, self._index, coding.numeric)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -55,7 +59,7 @@ class Recoded(Standardized):
     @slot
     def X(self) -> pd.DataFrame:
         """The numeric variables and the categorical ones, side by side."""
-        return self._table.to_frame()
+        return to_frame(self._matrix.table, self._index)
 
     @slot
     def X_quanti(self) -> pd.DataFrame | None:
@@ -79,8 +83,8 @@ class Recoded(Standardized):
 
     @slot
     def G(self) -> pd.DataFrame | None:
-        """The 0/1 indicators of the levels. A gap is a row of zeros."""
-        return indicators(self._table, self._coding, self._rename_level, 0) if self.p2 else None
+        """The 0/1 indicators of the levels. A missing value is a row of zeros."""
+        return indicators(self._matrix, self._index, self._rename_level, 0) if self.p2 else None
 
     @slot
     def Gcod(self) -> pd.DataFrame | None:
@@ -90,7 +94,7 @@ class Recoded(Standardized):
     @slot
     def n(self) -> int:
         """The number of rows."""
-        return len(self._table)
+        return len(self._index)
 
     @slot
     def p(self) -> int:
@@ -119,10 +123,15 @@ class Recoded(Standardized):
         return pd.Series(counts, list(self._coding.levels)) if self.p2 else None
 
 
-def indicators(table: Table, coding: Coding, rename_level: bool, gap: float) -> pd.DataFrame:
-    """Return G, with `gap` across the levels of a missing value."""
-    parts = []
+def indicators(
+    matrix: CodedMatrix, index: pd.Index, rename_level: bool, missing: float
+) -> pd.DataFrame:
+    """Return G, with `missing` across the levels of a missing value."""
+    table, parts = matrix.table, []
     for factor in table.factors.values():
         codes = factor.codes[:, None]
-        parts.append(np.where(codes == 0, float(gap), codes == np.arange(len(factor.levels)) + 1))
-    return pd.DataFrame(np.hstack(parts), table.index, level_labels(coding, rename_level))
+        parts.append(
+            np.where(codes == 0, float(missing), codes == np.arange(len(factor.levels)) + 1)
+        )
+    G = np.hstack(parts) if table.fractions is None else np.hstack(parts) + table.fractions
+    return pd.DataFrame(G, index, level_labels(matrix.coding, rename_level))

@@ -1,17 +1,19 @@
 """Read-only objects whose documented slots are built when first read, like an R list's."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeAlias, TypeVar, overload
 
 import pandas as pd
 
-from pcamixdata.errors import quoted
+from pcamixdata.errors import InputError, quoted
 from pcamixdata.results.printing import Printable, Section
+from pcamixdata.tables.frames import COPY_ON_WRITE
+from pcamixdata.tables.new_rows import Scorer
 
 Value = TypeVar("Value")
 
-# From pandas 3 on, a shallow copy is copied in earnest when it is first written to.
-COPY_DEEPLY = int(pd.__version__.split(".")[0]) < 3
+# A slot that can be None is typed with this, as typeshed does, so that res.quanti.coord checks.
+MaybeNone: TypeAlias = Any
 
 
 class slot(property, Generic[Value]):
@@ -37,7 +39,7 @@ class slot(property, Generic[Value]):
 
 def _copy(value: Any) -> Any:
     if isinstance(value, pd.DataFrame | pd.Series):
-        return value.copy(deep=COPY_DEEPLY)
+        return value.copy(deep=not COPY_ON_WRITE)
     if isinstance(value, dict):
         return {key: _copy(item) for key, item in value.items()}
     return list(value) if isinstance(value, list) else value
@@ -78,9 +80,28 @@ class Slots(Printable):
         built = slots_of(type(self))
         return {name: value for name, value in vars(self).items() if name not in built}
 
-    def _directory(self, names: list[str]) -> pd.Series:
+    def directory(self, names: list[str]) -> pd.Series:
         descriptions = slots_of(type(self))
         return pd.Series({f".{name}": descriptions[name].splitlines()[0] for name in names})
 
-    def _sections(self) -> list[Section]:
-        return [self._directory(self.keys())]
+    def sections(self) -> list[Section]:
+        return [self.directory(self.keys())]
+
+
+class Model(Slots):
+    """What `predict` and `summary` take: an analysis, or clusters of rows or of variables."""
+
+    def scorer(self) -> Scorer:
+        raise NotImplementedError
+
+    def summary_sections(self) -> list[Section]:
+        return self.sections()
+
+
+def check_model(obj: object) -> Model:
+    if not isinstance(obj, Model):
+        raise InputError(
+            "Expected a result of PCAmix, PCArot or MFAmix, or clusters of rows or of variables; "
+            f"got {type(obj).__name__}."
+        )
+    return obj

@@ -1,38 +1,42 @@
 """Tables that come in parts: a stream of chunks, or the partitions of a Dask DataFrame."""
 
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import repeat, zip_longest
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import learn_coding
-from pcamixdata.core.moments import Moments, measure, merge, to_correlations
-from pcamixdata.core.sides import ColumnSide, Side, smaller_side
-from pcamixdata.errors import InputError, quoted
+from pcamixdata.core.moments import Moments, merge
+from pcamixdata.core.sides import Side, column_side
+from pcamixdata.errors import Fault, InputError, quoted
+from pcamixdata.tables import checks
 from pcamixdata.tables.alignment import align_levels
-from pcamixdata.tables.checks import check_levels, check_size, check_variation
-from pcamixdata.tables.columns import Table
+from pcamixdata.tables.columns import read_columns
 from pcamixdata.tables.frames import Kind, Kinds, TableLike, is_dask
-from pcamixdata.tables.intake import Reader, code_table, undeclared
+from pcamixdata.tables.progress import with_progress
+from pcamixdata.tables.reader import Reader
+from pcamixdata.tables.suspects import ANY_NUMBER
 
 # A chunk this long shows an identifier for what it is, before its levels fill the memory.
-TELLING_CHUNK = 2000
-MERGED_AT_ONCE = 8
+LONG_CHUNK = 2000
+MERGED_AT_ONCE = 8  # by one task of Dask's, which has a cost for each task
 
 
-def gather(quanti: TableLike, quali: TableLike, reader: Reader) -> tuple[Side, Table | None]:
-    """Read a table of any size once. The rows are kept only if it came whole."""
+def comes_in_parts(data: object) -> bool:
+    return is_dask(data) or is_stream(data)
+
+
+def measure_parts(quanti: TableLike, quali: TableLike, reader: Reader) -> tuple[Side, Moments]:
+    """Read the parts once. Return C, and the moments of the columns of presence."""
     given = [table for table in (quanti, quali) if table is not None]
-    if not any(is_dask(table) or is_stream(table) for table in given):
-        table, coding = code_table(*reader.read(quanti, quali))
-        return smaller_side(table, coding), table
     if not isinstance(reader.weight_row, str | None):
         raise InputError("With chunks or Dask, weight_row must be the name of a column.")
+    if reader.preparation.imputer is not None:
+        raise InputError("An imputed table must be fitted whole, not in chunks.")
     if all(map(is_dask, given)):
         whole = _merge_partitions(quanti, quali, reader)
     elif all(map(is_stream, given)):
@@ -41,13 +45,29 @@ def gather(quanti: TableLike, quali: TableLike, reader: Reader) -> tuple[Side, T
         raise InputError("X_quanti and X_quali must both be whole, both chunks, or both Dask.")
     if whole is None:
         raise InputError("The chunks hold no rows. An iterator can be read only once.")
-    coding, correlations = to_correlations(whole.moments)
-    check_levels(coding, whole.undeclared, whole.kinds)
-    check_variation(coding)
-    side = ColumnSide(coding, correlations)
+    side = column_side(whole.moments)
+    coding = side.coding
+    faults = checks.suspect_columns(coding, whole.undeclared, whole.kinds)
+    if not faults and is_dask(given[0]):
+        faults = _numbers_made_text(coding.levels, whole)
+    checks.check_table(coding, faults)
     if reader.arrange:
         side = side.select(reader.arrange(coding.names))
-    return replace(side, coding=replace(side.coding, names=coding.names)), None
+    return replace(side, coding=replace(side.coding, names=coding.names)), whole.moments
+
+
+def _numbers_made_text(levels: Mapping[str, list[str]], whole: "Part") -> list[Fault]:
+    """Dask turns a column of objects into text, even if they are numbers."""
+    return [
+        Fault(
+            f"Column {name!r} holds numbers as text, which is what Dask makes of objects.",
+            "Give it a numeric dtype, or the category dtype, before Dask gets it.",
+            (name,),
+        )
+        for name in whole.undeclared
+        if whole.kinds[name] is None and levels.get(name)
+        if all(map(ANY_NUMBER.fullmatch, levels[name]))
+    ]
 
 
 def is_stream(data: object) -> bool:
@@ -63,19 +83,6 @@ def _is_table(data: Any) -> bool:
     if isinstance(data, Mapping):
         return bool(data) and all(map(pd.api.types.is_list_like, data.values()))
     return len(getattr(data, "shape", ())) == 2
-
-
-def with_progress(chunks: Iterable[Any], action: str) -> Iterator[Any]:
-    """Count rows on a terminal or in a notebook, once a run has lasted a second."""
-    if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
-        yield from chunks
-        return
-    from tqdm import tqdm
-
-    with tqdm(desc=action, unit=" rows", unit_scale=True, delay=1, leave=False) as bar:
-        for chunk in chunks:
-            yield chunk
-            bar.update(getattr(chunk, "shape", [0])[0])
 
 
 @dataclass(frozen=True)
@@ -107,20 +114,25 @@ def _measure_chunk(number: int, quanti: TableLike, quali: TableLike, reader: Rea
         # An empty chunk need not have the columns that the reader asks for.
         if not sum(_count_rows(chunk) for chunk in (quanti, quali) if chunk is not None):
             return None
-        table, kinds = reader.read(quanti, quali)
+        frame, kinds, weights = reader.join(quanti, quali)
+        table = read_columns(frame, kinds, weights, reader.weight_type)
         coding = learn_coding(table)
-        if len(table) >= TELLING_CHUNK:
-            check_levels(coding, undeclared(table), kinds)
-        check_size(coding.n_numeric, coding.levels, np.inf)
+        faults = checks.overflowing_columns(table, coding)
+        if len(table) >= LONG_CHUNK:
+            faults += checks.suspect_columns(coding, checks.undeclared(table), kinds)
+        if faults:
+            raise InputError(*faults)
+        checks.check_size(coding.n_numeric, coding.levels, len(table), has_rows=False)
     except InputError as error:
-        raise InputError(f"In chunk {number}: {error}") from None
+        first, *rest = error.faults
+        raise InputError(replace(first, cause=f"In chunk {number}: {first.cause}"), *rest) from None
     first_seen = {
         name: (Kind.CATEGORICAL if name in coding.levels else Kind.NUMERIC, number)
         for name in coding.names
         if coding.missing.get(name, 0) < len(table)
     }
-    moments = measure(align_levels(table, coding)[0], coding, mergeable=True)
-    return Part(moments, number, kinds, undeclared(table), first_seen)
+    moments = CodedMatrix(align_levels(table, coding.levels)[0], coding).cross_products(True)
+    return Part(moments, number, kinds, checks.undeclared(table), first_seen)
 
 
 def _merge_parts(first: Part | None, second: Part | None) -> Part | None:
@@ -139,6 +151,9 @@ def _merge_parts(first: Part | None, second: Part | None) -> Part | None:
                 f"chunk {earlier_number}. Fix its type when reading: dtype={{{name!r}: str}} for "
                 f"categories, or dtype={{{name!r}: float}} and na_values= for numbers."
             )
+    a, b = first.moments.coding, second.moments.coding
+    levels = {name: {*a.levels.get(name, []), *own} for name, own in (a.levels | b.levels).items()}
+    checks.check_size(len(a.names) - len(levels), levels, (a.tally + b.tally).rows, has_rows=False)
     return Part(
         merge(first.moments, second.moments),
         first.number,
@@ -174,9 +189,18 @@ def _merge_chunks(quanti: Any, quali: Any, reader: Reader) -> Part | None:
     return reduce(_merge_parts, parts, None)
 
 
+def check_same_partitions(*tables: Any) -> None:
+    if len({table.divisions for table in tables if table is not None}) > 1:
+        raise InputError(
+            "X_quanti and X_quali have different partitions. Repartition one like the other, or "
+            "join them into one Dask table."
+        )
+
+
 def _merge_partitions(quanti: Any, quali: Any, reader: Reader) -> Part | None:
     from dask import delayed
 
+    check_same_partitions(quanti, quali)
     sides = [None if side is None else side.to_delayed() for side in (quanti, quali)]
     parts = [delayed(_measure_chunk)(*partition, reader) for partition in _paired(*sides)]
     while len(parts) > 1:

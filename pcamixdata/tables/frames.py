@@ -5,14 +5,15 @@ from enum import Enum
 from os import PathLike
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
-from pcamixdata.core.arrays import Floats
 from pcamixdata.errors import InputError, quoted, repeats
 
 # A pandas, polars or Arrow table, a Series, a dict of columns, an array or a list of rows.
 TableLike: TypeAlias = Any
+
+# From pandas 3 on, an edit to a frame never reaches a view that pandas made of it earlier.
+COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 
 
 class Kind(Enum):
@@ -30,6 +31,8 @@ def as_frame(data: TableLike, first_number: int = 1) -> pd.DataFrame:
         raise InputError(f"Expected a table, got {data!r}. Read a file with read_table() first.")
     if is_dask(data):
         raise InputError("This call needs a table in memory, not a Dask one. Call its compute().")
+    if hasattr(type(data), "transform") and hasattr(data, "preparation"):
+        raise InputError("This call needs a plain table, not a prepared one. Pass its data.")
     if not isinstance(data, pd.DataFrame | pd.Series) and hasattr(data, "to_pandas"):
         data = data.to_pandas()
     frame = data if isinstance(data, pd.DataFrame) else _build_frame(data, first_number)
@@ -46,10 +49,10 @@ def _build_frame(data: TableLike, first_number: int) -> pd.DataFrame:
         lengths = sorted({len(row) for row in data if isinstance(row, list | tuple)})
         if len(lengths) > 1:
             raise InputError(
-                f"The rows have different lengths: {quoted(lengths)}. Put None in each gap."
+                f"The rows have different lengths: {quoted(lengths)}. Put None for a missing value."
             )
     try:
-        frame = pd.DataFrame(data, copy=False)
+        frame = pd.DataFrame(data, copy=COPY_ON_WRITE)
     except (ValueError, TypeError, NotImplementedError, OverflowError) as error:
         raise InputError(
             f"Cannot read this {type(data).__name__} as a table ({error}). "
@@ -81,6 +84,12 @@ def has_row_labels(data: TableLike) -> bool:
     if isinstance(data, Mapping):
         return any(isinstance(column, pd.Series) for column in data.values())
     return isinstance(data, pd.DataFrame | pd.Series)
+
+
+def without_spare_rows(table: TableLike, index: pd.Index) -> TableLike:
+    """Leave out the labelled rows that a preparation took from the fitted table."""
+    is_longer = isinstance(table, pd.DataFrame | pd.Series) and len(table) > len(index)
+    return table[table.index.isin(index)] if is_longer else table
 
 
 def match_rows(frame: pd.DataFrame, index: pd.Index, by_label: bool, what: str) -> pd.DataFrame:
@@ -127,46 +136,3 @@ def join_tables(quanti: TableLike, quali: TableLike) -> tuple[pd.DataFrame, Kind
     kinds = dict.fromkeys(names[:width], None if quali is None else Kind.NUMERIC)
     kinds.update(dict.fromkeys(names[width:], Kind.CATEGORICAL))
     return frame, kinds
-
-
-def read_weights(
-    values: Any, argument: str, labels: pd.Index | list[str], zero_allowed: bool = False
-) -> Floats:
-    """Check one weight for each label."""
-    try:
-        given = np.array(values, ndmin=1)
-        if given.dtype.kind in "cmM":  # numpy would cast complex numbers and dates
-            raise TypeError(f"got {given.dtype}")
-        weights = given.astype(float, copy=False)
-    except (ValueError, TypeError, OverflowError) as error:
-        raise InputError(f"{argument} must hold numbers and no gaps ({error}).") from error
-    if weights.shape != (len(labels),):
-        raise InputError(
-            f"{argument} needs one weight for each of [{quoted(labels[:13])}]: "
-            f"{len(labels):,}, not {weights.size:,}."
-        )
-    valid = np.isfinite(weights) & (weights >= 0 if zero_allowed else weights > 0)
-    if not valid.all():
-        at, bound = int(valid.argmin()), "zero or more" if zero_allowed else "above zero"
-        owner = ("row " if isinstance(labels, pd.Index) else "") + quoted(labels[at : at + 1])
-        raise InputError(
-            f"{argument} gives {owner} the weight {weights[at]:g}. "
-            f"Weights must be finite and {bound}."
-        )
-    return weights
-
-
-def read_row_weights(frame: pd.DataFrame, weight_row: TableLike) -> Floats | None:
-    """Read weights given as a column's name, a labelled Series or a sequence."""
-    if weight_row is None:
-        return None
-    if isinstance(weight_row, str):
-        if weight_row not in frame.columns:
-            raise InputError(f"weight_row names {weight_row!r}, which is not a column.")
-        return read_weights(
-            frame[weight_row], f"Column {weight_row!r}", frame.index, zero_allowed=True
-        )
-    if isinstance(weight_row, Mapping):
-        weight_row = pd.Series(weight_row)
-    given = match_rows(as_frame(weight_row), frame.index, has_row_labels(weight_row), "weight_row")
-    return read_weights(given.squeeze(axis=1), "weight_row", frame.index, zero_allowed=True)

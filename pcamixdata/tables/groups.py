@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from pcamixdata.core.grouping import Groups
+from pcamixdata.core.mfa import Groups
 from pcamixdata.errors import InputError, quoted, repeats
 from pcamixdata.tables.columns import level_text
 

@@ -1,45 +1,65 @@
-"""From what the user passes to a checked table and its coding."""
+"""The one way in: a table, a prepared table, chunks or Dask, to the matrix C."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from pcamixdata.core.coding import Coding, learn_coding
-from pcamixdata.tables.alignment import align_levels
-from pcamixdata.tables.checks import check_levels, check_size, check_variation
-from pcamixdata.tables.columns import Table, read_columns
-from pcamixdata.tables.frames import Kinds, TableLike, has_row_labels, join_tables, read_row_weights
+from pcamixdata.core.answers import Answers, answers_of_moments, presence_of_numbers
+from pcamixdata.core.moments import Moments
+from pcamixdata.core.pcamix import Axes
+from pcamixdata.core.sides import Side, smaller_side
+from pcamixdata.core.table import Table, WeightType
+from pcamixdata.errors import InputError
+from pcamixdata.tables.chunks import comes_in_parts, measure_parts
+from pcamixdata.tables.frames import TableLike
+from pcamixdata.tables.prepared import Preparation, PreparedTable
+from pcamixdata.tables.reader import Reader
 
 
 @dataclass(frozen=True)
-class Reader:
-    """How to read a table, or each chunk of one."""
+class Intake:
+    side: Side
+    preparation: Preparation
+    table: Table | None = None  # the rows are kept only if they came whole
+    row_labels: pd.Index | None = None
+    presence: Moments | None = None  # otherwise, their moments with the columns of presence
 
-    weight_row: TableLike = None
-    arrange: Callable[[list[str]], list[str]] | None = None  # the order to fit the variables in
-
-    def read(self, quanti: TableLike, quali: TableLike) -> tuple[Table, Kinds]:
-        frame, kinds = join_tables(quanti, quali)
-        weight_row = self.weight_row
-        if isinstance(weight_row, pd.Series) and not any(map(has_row_labels, (quanti, quali))):
-            weight_row = weight_row.to_numpy()  # an array has no labels to match
-        weights = read_row_weights(frame, weight_row)
-        if isinstance(self.weight_row, str):
-            kinds = {name: kind for name, kind in kinds.items() if name != self.weight_row}
-        if self.arrange:
-            kinds = {name: kinds[name] for name in self.arrange(list(kinds))}
-        return read_columns(frame, kinds, weights), kinds
+    def answers(self, axes: Axes) -> tuple[Answers] | None:
+        """Return what a fit without rows must keep about its missing values."""
+        if self.presence is None:
+            return None
+        presence = presence_of_numbers(self.presence, axes)
+        return (answers_of_moments(axes.coding, axes.loadings, presence),)
 
 
-def undeclared(table: Table) -> list[str]:
-    return [name for name, factor in table.factors.items() if not factor.declared]
+def unwrap(
+    table: TableLike, weight_row: TableLike = None, weight_type: WeightType = "sampling"
+) -> tuple[TableLike, Reader]:
+    """Take a prepared table apart, into a plain one and the way to read it."""
+    if not isinstance(table, PreparedTable):
+        reading = table.attrs.get("reading", {}) if isinstance(table, pd.DataFrame) else {}
+        return table, Reader(weight_row, weight_type, preparation=Preparation(reading=reading))
+    if weight_row is None and table.weight_row is not None:
+        weight_row = table.weight_row
+        weight_type = table.weight_type if weight_type == "sampling" else weight_type
+    return table.source, Reader(weight_row, weight_type, preparation=table.preparation)
 
 
-def code_table(table: Table, kinds: Kinds) -> tuple[Table, Coding]:
-    """Learn a whole table's coding, refusing what cannot be analysed."""
-    coding = learn_coding(table)
-    check_levels(coding, undeclared(table), kinds)
-    check_variation(coding)
-    check_size(coding.n_numeric, coding.levels, len(table))
-    return align_levels(table, coding)[0], coding
+def take_in(
+    quanti: TableLike,
+    quali: TableLike = None,
+    weight_row: TableLike = None,
+    weight_type: WeightType = "sampling",
+    arrange: Callable[[list[str]], list[str]] | None = None,
+) -> Intake:
+    """Read a table of any size, once."""
+    if quanti is None and isinstance(quali, PreparedTable):
+        raise InputError("A prepared table is a mixed one. Pass it as the first argument.")
+    quanti, reader = unwrap(quanti, weight_row, weight_type)
+    reader = replace(reader, arrange=arrange)
+    if not (comes_in_parts(quanti) or comes_in_parts(quali)):
+        matrix, row_labels = reader.read(quanti, quali)
+        return Intake(smaller_side(matrix), reader.preparation, matrix.table, row_labels)
+    side, presence = measure_parts(quanti, quali, reader)
+    return Intake(side, reader.preparation, presence=presence)

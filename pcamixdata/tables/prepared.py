@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
 
-from pcamixdata.core.table import Imputer
+from pcamixdata.core.table import Imputer, WeightType
 from pcamixdata.tables.frames import TableLike
 
 
@@ -48,3 +48,7 @@ class PreparedTable:
     """The table, or its chunks, after the steps and before any imputation. It is internal."""
     preparation: Preparation
     """What is replayed on new rows. It is internal."""
+    weight_row: TableLike = field(default=None, kw_only=True)
+    """The row weights that it was prepared with. A fit uses them unless it is given others."""
+    weight_type: WeightType = field(default="sampling", kw_only=True)
+    """What those weights are."""

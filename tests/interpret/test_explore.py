@@ -1,4 +1,4 @@
-"""yeojohnson, cormix and linfit."""
+"""cormix and linfit."""
 
 import numpy as np
 import pandas as pd
@@ -6,38 +6,6 @@ import pytest
 from scipy import stats
 
 from pcamixdata import InputError, cormix, linfit, yeojohnson
-
-
-@pytest.mark.parametrize("shift", [0, -2, -30])
-def test_lambda_and_values_are_scipys(rng, shift):
-    values = rng.lognormal(size=500) + shift
-    found = yeojohnson({"x": values}, bounds=(-50, 50))
-    power = found.lambdas["x"]
-    assert power == pytest.approx(stats.yeojohnson_normmax(values), abs=1e-3)
-    np.testing.assert_allclose(found.data["x"], stats.yeojohnson(values, power))
-
-
-def test_lambda_stops_at_its_bounds(towns):
-    assert yeojohnson(towns[["primaryres"]]).lambdas.tolist() == [3]
-    assert yeojohnson(towns[["density"]], bounds=(0, 1)).lambdas.tolist() == [0]
-
-
-def test_gaps_and_other_columns_pass_through_and_new_rows_reuse_lambda(towns):
-    before = towns.copy()
-    found = yeojohnson(towns)
-    pd.testing.assert_frame_equal(towns, before)
-    pd.testing.assert_frame_equal(found.data.isna(), towns.isna())
-    pd.testing.assert_series_equal(found.data["doctor"], towns["doctor"])
-    pd.testing.assert_frame_equal(found.transform(towns.iloc[:3, ::-1]), found.data.iloc[:3, ::-1])
-    assert "income" in repr(found)
-
-
-@pytest.mark.parametrize("scale", [1e-200, 1e12, 1e150])
-def test_extreme_scales_stay_finite_and_in_order(rng, scale):
-    values = np.sort(rng.lognormal(size=100)) * scale
-    changed = yeojohnson({"x": values, "constant": np.ones(100)}).data
-    assert (changed["x"].diff().dropna() > 0).all()
-    assert np.isfinite(changed).all(axis=None)
 
 
 @pytest.mark.parametrize("method", ["pearson", "spearman", "yeojohnson"])
@@ -88,10 +56,6 @@ def test_rounding_noise_in_residuals_is_not_tested():
     assert np.isnan(linfit(np.arange(200) * 0.1, np.arange(200) * 0.001 + 273.15).p_shapiro)
 
 
-def test_huge_values_stay_apart(rng):
-    assert yeojohnson(pd.DataFrame(1e16 * (1 + rng.pareto(3, 200)))).data[0].is_unique
-
-
 def test_an_exact_line_has_no_residuals_to_test():
     line = linfit([1, 2, 3, 4], [3, 5, 7, 9])
     assert (line.slope, line.intercept, line.r2) == pytest.approx((2, 1, 1))
@@ -101,9 +65,6 @@ def test_an_exact_line_has_no_residuals_to_test():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: yeojohnson({"x": [1, 2]}, bounds=(3, -1)), r"\(low, high\)"),
-        (lambda: yeojohnson({"x": [1, np.inf]}), "Infinite.*'x'"),
-        (lambda: yeojohnson({"x": [1, 2]}).transform({"y": [1]}), "lacks.*'x'"),
         (lambda: cormix({"x": [1, 2]}, "kendall"), "'pearson', 'spearman'"),
         (lambda: cormix({"x": [1, 2, 3], "y": [1, None, None]}), "1 of 3 rows.*'y' has the most"),
         (lambda: linfit([1, 2, 3], [1, 2]), "2 rows, but 3"),

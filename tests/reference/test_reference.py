@@ -1,6 +1,7 @@
 """Every slot of 22 analyses against R's. See reference/README.md."""
 
 import json
+import re
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -43,14 +44,19 @@ def run_mfamix(case, train):
     return result
 
 
-def assert_matches(path, found, expected):
+def relabelled(labels, rotated):
+    """R writes dim1 in some tables, where we keep to the axis's one label."""
+    return [re.sub(r"^dim(\d+)$", r"dim\1.rot" if rotated else r"dim \1", x) for x in labels]
+
+
+def assert_matches(path, found, expected, rotated=False):
     table = pd.DataFrame([found] if np.isscalar(found) else found)
     assert list(table.shape) == expected["shape"], path
     if len(table) > 100:
         table = pd.concat([table.head(10), table.tail(5)])
     for axis in ("index", "columns"):
         if expected[axis] and path != "T":  # R labels T by accident
-            assert getattr(table, axis).tolist() == expected[axis], path
+            assert getattr(table, axis).tolist() == relabelled(expected[axis], rotated), path
     values = np.array(expected["values"], float)
     # A row of coefficients is in its variable's units, which may be tiny.
     scale = np.fmax(1, np.fmax.reduce(np.abs(values), axis=1, keepdims=True))
@@ -67,4 +73,4 @@ def test_case_matches_r(name, towns):
     if holdout:
         assert_matches("predict", predict(result, table.loc[holdout]), slots.pop("predict"))
     for path, expected in slots.items():
-        assert_matches(path, reduce(getitem, path.split("/"), result), expected)
+        assert_matches(path, reduce(getitem, path.split("/"), result), expected, "rotate" in case)

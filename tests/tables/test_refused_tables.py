@@ -8,7 +8,8 @@ import pyarrow as pa
 import pytest
 
 from pcamixdata import InputError, MFAmix, PCAmix, recod, supvar
-from pcamixdata.tables.checks import SIZE_LIMIT
+
+SIZE_LIMIT = 20_000
 
 CALLS = {
     "PCAmix": PCAmix,
