@@ -133,7 +133,7 @@ def learn_scale(
     detail = f"1 to {len(order)} for {quoted(order)}"
     changes = [Change(name, "scored", cells.total() - n_off, detail)]
     if off_scale:
-        changes.append(Change(name, "made missing", n_off, f"not in order: {quoted(off_scale)}"))
+        changes.append(Change(name, "made missing", n_off, f"not in its order: {quoted(off_scale)}"))
     return Scale(levels=order, missing=off_scale), changes
 
 
