@@ -4,14 +4,16 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from sklearn.exceptions import NotFittedError
 from sklearn.base import clone
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
-from pcamixdata import InputError, PCAmix, PCArot
+from pcamixdata import InputError, PCAmix, PCArot, predict, prepare
 from pcamixdata.sklearn import PCAmixTransformer
 
 
@@ -46,7 +48,7 @@ def test_it_gives_the_functions_scores(towns, rng, rotate):
     model = PCAmixTransformer(3, rotate).set_output(transform="pandas")
     scores = model.fit_transform(towns, sample_weight=weights)
     np.testing.assert_allclose(scores, res.scores)
-    assert scores.columns[0] == ("dim1.rot" if rotate else "dim1")
+    assert scores.columns[0] == ("dim1.rot" if rotate else "dim 1")
     pd.testing.assert_frame_equal(model.result_.sqload, res.sqload)
     pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(model)).transform(towns), scores)
 
@@ -68,7 +70,7 @@ def test_mixed_arrays_and_lists(small):
 def test_constant_columns_are_left_out_and_come_back(housing):
     table = housing.assign(flat=2.5, one="a", none=np.nan).iloc[:, ::-1]
     model = PCAmixTransformer().fit(table)
-    assert list(model.constants_) == ["none", "flat", "one"]
+    assert list(model.constants_) == ["none", "one", "flat"]
     pd.testing.assert_frame_equal(
         model.inverse_transform(model.transform(table)), table.reset_index(drop=True)
     )
@@ -82,3 +84,57 @@ def test_grid_search_survives_gaps_rare_levels_and_columns_constant_in_a_fold(to
     search.fit(table, towns["owners"])
     assert search.best_params_["pcamixtransformer__n_components"] == 8
     assert search.best_score_ > 0.4
+
+
+def test_a_column_that_looks_like_an_identifier_in_one_fold_does_not_fail_it(rng):
+    table = pd.DataFrame({"x": rng.normal(size=80), "street": [f"s{i % 40}" for i in range(80)]})
+    pipeline = make_pipeline(PCAmixTransformer(), Ridge())
+    assert cross_val_score(pipeline, table, table["x"], cv=2, error_score="raise").min() > 0.9
+    assert PCAmixTransformer().fit(table[:40]).changes_["column"].tolist() == ["street"]
+
+
+@pytest.mark.parametrize("missing", ["keep", "level", "impute"])
+def test_choices_are_learned_from_the_training_rows(towns, rng, missing):
+    table = towns.mask(rng.random(towns.shape) < 0.05)
+    order = ["0", "1 to 2", "3 or +"]
+    choices = {"missing": missing, "ncp": 3, "pool": 0.1, "yeojohnson": True}
+    model = PCAmixTransformer(ordinal={table.columns.get_loc("doctor"): order}, **choices)
+    res = PCAmix(prepare(table[:400], ordinal={"doctor": order}, **choices))
+    np.testing.assert_allclose(clone(model).fit_transform(table[:400]), res.scores)
+    np.testing.assert_allclose(model.fit(table[:400]).transform(table), predict(res, table))
+
+
+def test_a_row_of_totals_is_scored_but_not_fitted(small):
+    table = pd.concat([small, pd.DataFrame({"x": [26], "y": [23], "c": ["a"]})])
+    np.testing.assert_allclose(PCAmixTransformer().fit_transform(table)[:6], PCAmix(small).scores)
+
+
+def test_the_weight_type_reaches_the_result(small):
+    model = PCAmixTransformer(weight_type="counts").fit(small, sample_weight=[1, 2, 3, 1, 2, 3])
+    assert model.result_.weight_type == "counts"
+
+
+def test_an_arrow_table_with_a_pandas_index(housing):
+    model = PCAmixTransformer().fit(pa.table(housing))
+    np.testing.assert_allclose(model.transform(pa.table(housing)), PCAmix(housing).scores)
+
+
+def test_a_failed_fit_leaves_it_unfitted(small):
+    model = PCAmixTransformer().fit(small)
+    with pytest.raises(InputError, match="nothing to analyse"):
+        model.fit(small.assign(x=1, y=1, c="a"))
+    with pytest.raises(NotFittedError):
+        model.transform(small)
+
+
+def test_codes_match_whatever_their_padding(small):
+    model = PCAmixTransformer(categorical="c").fit(small.assign(c=["01", "02", "01", "03", "02", "03"]))
+    scores = model.transform(small.assign(c=[1, 2, 1, 3, 2, 3]))
+    np.testing.assert_allclose(scores, PCAmix(small).scores)
+
+
+def test_unknown_also_governs_text_among_numbers(small):
+    table, new = small.astype({"x": str}), small.assign(x="many")
+    assert np.isfinite(PCAmixTransformer().fit(table).transform(new)).all()
+    with pytest.raises(InputError, match="'many', which is not a number"):
+        PCAmixTransformer(unknown="error").fit(table).transform(new)

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pcamixdata.core.arrays import Floats
+from pcamixdata.tables.suspects import MISSING_MARKS, MOST_AMOUNT_LEVELS, MOST_NUMBERED_LEVELS
 
-MISSING_MARKS = {"", "?", "-", "--", ".", "..", "...", ":", "na", "n/a", "#n/a", "nan", "null"}
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽]"
 UNIT = re.compile(
     rf"[-+(\u2212]?\s*(?:(?P<before>{CURRENCY})\s*-?[\d.,'\s]+"
@@ -20,10 +20,6 @@ UNIT = re.compile(
 # A code such as 06, or a list of the options that were chosen, such as 1,3,4.
 CODE = re.compile(r"0\d+|\d\d?(,\d\d?){2,}")
 THREE_DIGITS = re.compile(r"[^\d.,]*\d{3}[^\d.,]*")
-# A rating or a count has up to this many values, so that "3+" or "unsure" beside them is a level.
-MOST_NUMBERED_LEVELS = 20
-# Up to this many values with a unit, such as "10 mg" and "20 mg", are the levels of a design.
-MOST_LEVELS_WITH_UNIT = 10
 # With more kinds of other text, in a larger share of the cells, the numbers are codes among codes.
 MOST_STRAYS, MOST_STRAY_SHARE = 3, 0.1
 
@@ -57,7 +53,8 @@ def has_digit(text: str) -> bool:
 
 
 def is_missing_mark(text: str) -> bool:
-    return text.strip().lower() in MISSING_MARKS
+    # Statistics offices also write two or three dots, or a colon.
+    return text.strip().strip(".:").lower() in MISSING_MARKS
 
 
 def find_format(cells: Mapping[str, int]) -> tuple[str, list[str]] | None:
@@ -79,7 +76,7 @@ def find_format(cells: Mapping[str, int]) -> tuple[str, list[str]] | None:
     are_few = len(strays) <= MOST_STRAYS or strays.sum() <= MOST_STRAY_SHARE * counts.sum()
     if len(strays) and not (are_measured and are_few and len(strays) < len(numbers)):
         return None
-    if unit[-1:].isalpha() and len(numbers) <= min(MOST_LEVELS_WITH_UNIT, counts.sum() / 2):
+    if unit[-1:].isalpha() and len(numbers) <= min(MOST_AMOUNT_LEVELS, counts.sum() / 2):
         return None
     if len(marks) == 2 and any(map(THREE_DIGITS.fullmatch, texts)):
         # Beside 950, the mark in 1.200 sets off thousands.

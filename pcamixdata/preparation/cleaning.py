@@ -63,7 +63,19 @@ class Cleaning:
             detail = f"row {quoted([total.label])} adds up the others in {quoted(total.sums, 5)}"
             self.plan.changes.append(Change("", "left out", len(self.dtypes), detail))
         self._judge_numbers()
-        self._judge_levels()
+        self._plan_levels(self._judge_texts())
+        left_out = self.plan.left_out.values()
+        if len(left_out) == len(self.names) and not choices.keep:
+            reasons = [f"Column {own.column!r} is left out: {own.detail}." for own in left_out]
+            raise InputError("The table has nothing to analyse.", *reasons)
+        self.steps = self.plan.steps
+
+    def result(self) -> Source:
+        source = self.source
+        for step in self.steps:
+            # Only rows that weigh nothing can hold what the steps do not know.
+            source = edited(source, partial(step.apply, unknown="ignore"))
+        return source
 
     @property
     def changes(self) -> list[Change]:
@@ -158,46 +170,55 @@ class Cleaning:
                 if len(values.counts) == values.counts.total():
                     self.plan.leave_out(name, values.cells, exclusions.IDENTIFIER)
 
-    def _judge_levels(self) -> None:
-        faults = []
+    def _judge_texts(self) -> list[str]:
+        """Leave out what is not a variable, and return the names of the other text columns."""
+        names = []
         for name in filter(self.summary.values.__contains__, self.names):
+            column = self.summary.values[name]
+            if not column.texts:
+                self.plan.leave_out(name, 0, exclusions.EMPTY)
+            elif name in self.ordinal or name in self.choices.categorical:
+                names.append(name)
+            elif is_tick_box(name, column.texts, self.summary.rows):
+                self._add_tick_box(name, column.texts)
+            elif reason := exclusions.why_not_levels(column) or exclusions.why_not_categorical(
+                name, column, is_declared(self.dtypes[name]), bool(self.choices.pool)
+            ):
+                self.plan.leave_out(name, column.cells, reason)
+            else:
+                names.append(name)
+        return names
+
+    def _plan_levels(self, names: list[str]) -> None:
+        values, faults = self.summary.values, []
+        sampled = [name for name in names if values[name].is_sample]
+        weight_row = self.choices.weight_row
+        values |= summarize(self.source, sampled, weight_row, sampled, MOST_LEVELS).values
+        for name in names:
             try:
-                if reason := self._judge_column(name):
-                    self.plan.leave_out(name, self.summary.values[name].cells, reason)
+                if values[name].is_sample:
+                    reason = f"more than {MOST_LEVELS:,} levels"
+                    self.plan.leave_out(name, values[name].cells, reason)
+                elif len(levels := self._plan_column(name)) == 1:
+                    self.plan.leave_out(name, values[name].cells, f"constant at {quoted(levels)}")
             except InputError as error:
                 faults += error.faults
         if faults:
             raise InputError(*faults)
 
-    def _judge_column(self, name: str) -> str | None:
-        """Plan a categorical column's step, or return why it is left out."""
-        column, dtype = self.summary.values[name], self.dtypes[name]
-        texts = column.texts
-        if not texts:
-            return exclusions.EMPTY
+    def _plan_column(self, name: str) -> set[str]:
+        """Plan a column's scores or levels, and return the levels that it is left with."""
+        texts, dtype = self.summary.values[name].texts, self.dtypes[name]
         if name in self.ordinal:
             scale, changes = learn_scale(name, dtype, texts, self.choices)
             self.plan.scales[name] = scale
-            scores = set(map(scale_lookup(scale["levels"]).find, texts))
-            levels = {scale["levels"][score - 1] for score in scores if score}
+            levels = set(texts).difference(scale["missing"])
         else:
-            if name in self.choices.categorical:
-                if column.is_sample:
-                    cause = f"Column {name!r} has more than {MOST_LEVELS:,} levels."
-                    remedy = Option("Merge some, or do not name it in {}.", "categorical")
-                    raise InputError(Fault(cause, remedy, (name,)))
-            elif is_tick_box(name, texts, self.summary.rows):
-                self._add_tick_box(name, texts)
-                return None
-            elif reason := exclusions.why_not_levels(column) or exclusions.why_not_categorical(
-                name, column, is_declared(dtype), bool(self.choices.pool)
-            ):
-                return reason
             rule, changes = learn_levels(name, dtype, self.summary, self.choices)
             self.plan.rules[name] = rule
             levels = {rule["merged"].get(text, text) for text in texts}
         self.plan.changes += changes
-        return exclusions.constant(*levels) if len(levels) == 1 else None
+        return levels
 
     def _add_tick_box(self, name: str, texts: Counter[str]) -> None:
         self.plan.rules[name], change = learn_tick_box(name, texts, self.summary.rows)

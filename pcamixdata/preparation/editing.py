@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Integers
@@ -14,7 +15,12 @@ APPLIED = "applied"  # the key, in a frame's attrs, of the steps that must not b
 def distinct_values(column: pd.Series) -> tuple[Integers, pd.Index]:
     """Return each cell's position among the column's values, or -1 if missing, and those values."""
     if isinstance(column.array, pd.Categorical):
-        return column.array.codes, column.array.categories
+        codes, values = column.array.codes, column.array.categories
+        is_used = np.zeros(len(values) + 1, bool)
+        is_used[codes] = True
+        if is_used[:-1].all():
+            return codes, values
+        return np.append(np.cumsum(is_used[:-1]) - 1, -1)[codes], values[is_used[:-1]]
     # pandas 2 makes a value of Arrow's null type.
     cells: Any = column.astype(object) if str(column.dtype) == "null[pyarrow]" else column
     return cells.factorize()

@@ -9,7 +9,6 @@ import pandas as pd
 from pcamixdata.errors import quoted
 from pcamixdata.preparation.amounts import has_digit
 from pcamixdata.preparation.summaries import NumberSummary, ValueCounts
-from pcamixdata.tables.checks import MOST_LEVELS
 from pcamixdata.tables.columns import LEVEL_TYPES
 
 EMPTY, IDENTIFIER, DATES, FREE_TEXT = "empty", "an identifier", "dates or times", "free text"
@@ -71,10 +70,6 @@ def words_of(name: str) -> str:
     return " ".join(WORD.findall(name)).lower()
 
 
-def constant(value: object) -> str:
-    return f"constant at {quoted([value])}"
-
-
 def why_not_numeric(name: str, column: NumberSummary) -> str | None:
     if not column.cells:
         return EMPTY
@@ -123,7 +118,7 @@ def why_not_categorical(
 ) -> str | None:
     """Judge by the cells' texts.
 
-    A category dtype declares that a few dates are levels, and pooling that rare levels are expected.
+    A category dtype says that a few dates are levels, and pooling that rare levels are expected.
     """
     texts = column.texts
     has_many = len(texts) > MOST_CODES
@@ -143,4 +138,4 @@ def why_not_categorical(
     are_codes = has_many and all(map(has_digit, texts))
     if ROW_LABELS.fullmatch(words) or (are_codes and NAMED_IDENTIFIER.fullmatch(words)):
         return IDENTIFIER
-    return f"more than {MOST_LEVELS:,} levels" if column.is_sample else None
+    return None

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from pcamixdata.core.table import MISSING_LEVEL
 from pcamixdata.errors import Fault, InputError, Option, quoted
 from pcamixdata.preparation.choices import Choices
 from pcamixdata.preparation.exclusions import words_of
@@ -14,7 +15,7 @@ from pcamixdata.preparation.summaries import Summary, ValueCounts
 from pcamixdata.tables.columns import level_text
 from pcamixdata.tables.prepared import Change
 
-MISSING, OTHER = "(missing)", "(other)"
+OTHER = "(other)"
 TICKED, NOT_TICKED = "ticked", "not ticked"
 TICKS = {
     *("x", "\u00d7", "✓", "✔", "☑", "☒", "✗", "✘", "√", "*", "1", "true", "on"),
@@ -66,13 +67,13 @@ def learn_levels(
 
     n_missing = summary.rows - cells.total() if choices.missing == "level" else 0
     if n_missing:
-        changes.append(Change(name, "made a level", n_missing, f"missing values are {MISSING!r}"))
+        changes.append(Change(name, "made a level", n_missing, f"missing values are {MISSING_LEVEL!r}"))
 
-    added = [OTHER] * bool(rare) + [MISSING] * bool(n_missing)
+    added = [OTHER] * bool(rare) + [MISSING_LEVEL] * bool(n_missing)
     rule = LevelRule(
         levels=_ordered_levels(column, dtype, merged, added),
         merged=dict(sorted(merged.items())),
-        missing=MISSING if n_missing else None,
+        missing=MISSING_LEVEL if n_missing else None,
         other=OTHER if rare else None,
         as_typed=as_typed,
     )
@@ -99,7 +100,7 @@ def _rare_levels(column: ValueCounts, merged: dict[str, str], least_weight: floa
             weights[merged.get(text, text)] += weight
     # A level that is exactly at the share stays, however its weights were rounded when summed.
     rare = {level for level, weight in weights.items() if weight < least_weight * (1 - 1e-9)}
-    return rare - {MISSING, OTHER}
+    return rare - {MISSING_LEVEL, OTHER}
 
 
 def _ordered_levels(

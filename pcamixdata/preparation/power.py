@@ -13,9 +13,10 @@ from pcamixdata.preparation.results import PreparedResult, extended, unpack
 from pcamixdata.preparation.summaries import numeric_names
 from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import slot
-from pcamixdata.tables.chunks import is_stream
+from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.columns import read_numbers
 from pcamixdata.tables.frames import TableLike, as_frame
+from pcamixdata.tables.new_rows import UnknownRule
 from pcamixdata.tables.prepared import Change
 from pcamixdata.tables.weights import read_row_weights
 
@@ -31,7 +32,7 @@ class Power:
 
     lambdas: dict[str, float]
 
-    def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def apply(self, frame: pd.DataFrame, unknown: UnknownRule = "warn") -> pd.DataFrame:
         return apply_once(self, self._transform_all, frame)
 
     def _transform_all(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -90,6 +91,7 @@ def yeojohnson(
         ten of its digits: within the usual bounds, only for numbers beyond 1e10.
     weight_row
         A weight for each row, or the name of the column that holds them, which passes through.
+        A fit on the result uses them too.
 
     Returns
     -------
@@ -103,14 +105,20 @@ def yeojohnson(
     """
     if not is_pair(bounds) or not -100 <= bounds[0] <= bounds[1] <= 100:
         raise InputError(f"bounds must be (low, high), between -100 and 100; got {bounds!r}.")
-    table, earlier = unpack(data)
-    if is_stream(table):
+    table, reader = unpack(data, weight_row)
+    if comes_in_parts(table):
         raise InputError("Yeo-Johnson's λ needs the whole table in memory. Read it whole.")
-    frame = as_frame(table)
+    frame, weight_row = as_frame(table), reader.weight_row
     untouched = [weight_row] if isinstance(weight_row, str) else []
     power, changes = learn_power(frame, untouched, read_row_weights(frame, weight_row), bounds)
-    columns = table.columns if isinstance(table, pd.DataFrame) else frame.columns
-    return YeoJohnson(power.apply(frame), extended(earlier, [power], changes), power, columns)
+    return YeoJohnson(
+        power.apply(frame),
+        extended(reader.preparation, [power], changes),
+        power,
+        table.columns if isinstance(table, pd.DataFrame) else frame.columns,
+        weight_row=weight_row,
+        weight_type=reader.weight_type,
+    )
 
 
 def learn_power(

@@ -6,6 +6,7 @@ from itertools import groupby
 
 import pandas as pd
 
+from pcamixdata.core.table import WeightType
 from pcamixdata.errors import Fault, InputError, Option, check_count
 from pcamixdata.preparation.choices import Choices, MissingRule, Names, Ordinal, as_names
 from pcamixdata.preparation.cleaning import Cleaning
@@ -13,7 +14,7 @@ from pcamixdata.preparation.power import learn_power
 from pcamixdata.preparation.results import PreparedResult, extended, unpack
 from pcamixdata.preparation.sources import Chunks, Source, edited
 from pcamixdata.results.printing import Section
-from pcamixdata.tables.chunks import is_stream
+from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.frames import TableLike, as_frame, is_dask
 from pcamixdata.tables.prepared import Change, Preparation
 from pcamixdata.tables.weights import read_row_weights
@@ -65,6 +66,7 @@ def prepare(
     pool: float | None = None,
     yeojohnson: bool = False,
     weight_row: TableLike = None,
+    weight_type: WeightType = "sampling",
 ) -> Prepared:
     """Make a table fit to analyse, and list what was done.
 
@@ -95,7 +97,9 @@ def prepare(
         Transform the numeric variables, ordinal scores aside, as `yeojohnson` does.
     weight_row
         A weight for each row, or the name of the column that holds them, which passes through.
-        They weight `pool`, `yeojohnson` and imputation. Give them to the fit too.
+        They weight `pool`, `yeojohnson` and imputation. A fit on the result uses them too.
+    weight_type
+        What those weights are, as in `PCAmix`.
 
     Returns
     -------
@@ -117,34 +121,30 @@ def prepare(
     3   700.0  Female
     """
     ncp = check_count("ncp", ncp, 0)
-    table, earlier = unpack(table)
-    weights = weight_row if isinstance(weight_row, str | None) else WEIGHTS
-    choices = Choices(as_names(categorical), as_names(keep), missing, ordinal, pool, weights)
+    table, reader = unpack(table, weight_row, weight_type)
+    earlier, weight_row = reader.preparation, reader.weight_row
+    weight_column = weight_row if isinstance(weight_row, str | None) else WEIGHTS
+    choices = Choices(as_names(categorical), as_names(keep), missing, ordinal, pool, weight_column)
     source: Source
-    if is_dask(table) or is_stream(table):
+    if comes_in_parts(table):
         _check_chunks(table, choices, yeojohnson)
         source = Chunks(table)
+    elif weight_column == WEIGHTS:
+        frame, _, weights = reader.join(table, None)
+        source = pd.concat([frame, pd.DataFrame({WEIGHTS: weights}, frame.index)], axis=1)
     else:
         source = as_frame(table)
-        if weights == WEIGHTS:
-            source = source.assign(**{WEIGHTS: read_row_weights(source, weight_row)})
 
     cleaning = Cleaning(source, choices, earlier.reading.get("decimal"))
-    plan = cleaning.plan
-    if len(plan.left_out) == len(cleaning.names) and not choices.keep:
-        reasons = [f"Column {c.column!r} is left out: {c.detail}." for c in plan.left_out.values()]
-        raise InputError("The table has nothing to analyse.", *reasons)
-    source = edited(cleaning.source, Preparation(tuple(plan.steps)).replay)
-    preparation = extended(earlier, plan.steps, cleaning.changes)
-    if isinstance(source, Chunks):
-        return Prepared(source, preparation)
-
-    row_weights = read_row_weights(source, weights)
-    source = source.drop(columns=WEIGHTS, errors="ignore")
-    if yeojohnson:
-        power, changes = learn_power(source, choices.untouched | cleaning.ordinal, row_weights)
-        source, preparation = power.apply(source), extended(preparation, [power], changes)
-    return Prepared(source, preparation)
+    source, preparation = cleaning.result(), extended(earlier, cleaning.steps, cleaning.changes)
+    if isinstance(source, pd.DataFrame):
+        weights = read_row_weights(source, weight_column)
+        if weight_column == WEIGHTS:
+            source, weight_row = source.drop(columns=WEIGHTS), weights
+        if yeojohnson:
+            power, changes = learn_power(source, choices.untouched | cleaning.ordinal, weights)
+            source, preparation = power.apply(source), extended(preparation, [power], changes)
+    return Prepared(source, preparation, weight_row=weight_row, weight_type=reader.weight_type)
 
 
 def _check_chunks(chunks: TableLike, choices: Choices, yeojohnson: bool) -> None:

@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from pcamixdata.core.table import WeightType
 from pcamixdata.errors import InputError
 from pcamixdata.results.slots import Slots, slot
 from pcamixdata.tables.frames import TableLike, as_frame
 from pcamixdata.tables.prepared import Change, Preparation, PreparedTable, Step
+from pcamixdata.tables.intake import unwrap
+from pcamixdata.tables.reader import Reader
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -30,13 +33,16 @@ class PreparedResult(PreparedTable, Slots):
         return self.preparation.replay(as_frame(new))
 
 
-def unpack(table: TableLike) -> tuple[TableLike, Preparation]:
-    """Return a table's rows, and what has been done to them so far."""
-    if not isinstance(table, PreparedTable):
-        return table, Preparation(reading=dict(getattr(table, "attrs", {}).get("reading", {})))
-    if table.preparation.imputer is not None:
+def unpack(
+    given: TableLike, weight_row: TableLike = None, weight_type: WeightType = "sampling"
+) -> tuple[TableLike, Reader]:
+    """Return a table's rows, and a reader with their weights and their preparation so far."""
+    table, reader = unwrap(given, weight_row, weight_type)
+    if reader.preparation.imputer is not None:
         raise InputError("Imputation must come last. Prepare or transform the table before it.")
-    return table.source, table.preparation
+    if reading := getattr(given, "attrs", {}).get("reading"):  # chunks have one too
+        reader = replace(reader, preparation=Preparation(reading=dict(reading)))
+    return table, reader
 
 
 def extended(earlier: Preparation, steps: Iterable[Step], changes: Iterable[Change]) -> Preparation:

@@ -16,12 +16,6 @@ INITIALS = ({"m", "f"}, {"y", "n"}, {"t", "f"})
 SHORTEST_WORD = 3
 
 
-def plain_spelling(text: str) -> str:
-    """Undo what a trip through a file does to a code: padding, 1.0 for 1, and 1 for 01."""
-    whole = text.strip().removesuffix(".0")
-    return whole.lstrip("0") if whole.isdigit() else text.strip()
-
-
 def tidy(text: str) -> str:
     """Remove the differences of Unicode form, spacing and final punctuation."""
     spaced = " ".join(unicodedata.normalize("NFKC", text).translate(PLAIN_MARKS).split())

@@ -6,18 +6,20 @@ Every step passes over the columns that a frame lacks.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias, TypedDict
 
 import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats
-from pcamixdata.errors import UnknownLevelWarning, quoted, warn
+from pcamixdata.errors import Fault, InputError, UnknownLevelWarning, quoted, warn
 from pcamixdata.preparation.amounts import NumberFormat, is_missing_mark, parse_numbers
 from pcamixdata.preparation.editing import apply_once, distinct_values, with_columns
 from pcamixdata.preparation.power import Power
-from pcamixdata.preparation.spellings import plain_spelling, spelling_key, tidy
+from pcamixdata.preparation.spellings import spelling_key, tidy
+from pcamixdata.tables.alignment import plain_spelling
+from pcamixdata.tables.new_rows import LARGE_BATCH, RECODE, UnknownRule
 from pcamixdata.tables.columns import kind_of, level_text, read_numbers
 from pcamixdata.tables.frames import Kind
 from pcamixdata.tables.prepared import Step
@@ -31,7 +33,7 @@ class LeaveOut:
 
     columns: list[str]
 
-    def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def apply(self, frame: pd.DataFrame, unknown: UnknownRule = "warn") -> pd.DataFrame:
         present = [name for name in self.columns if name in frame]
         return frame.drop(columns=present) if present else frame
 
@@ -42,13 +44,14 @@ class ReadNumbers:
 
     formats: dict[str, NumberFormat]
 
-    def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def apply(self, frame: pd.DataFrame, unknown: UnknownRule = "warn") -> pd.DataFrame:
         columns = {}
         for name, form in self.formats.items():
             if name in frame:
                 columns[name], unread = as_numbers(frame[name], form)
-                if unread := [text for text in unread if not is_missing_mark(text)]:
-                    _warn_unless_known(name, unread, form["missing"], "is not a number")
+                texts = {text for text in unread if not is_missing_mark(text)}
+                new = texts.difference(form["missing"])
+                _report(frame[name], new, columns[name], "not a number", unknown)
         return with_columns(frame, columns)
 
 
@@ -92,9 +95,9 @@ class Recode:
     def _recoders(self) -> dict[str, "_Recoder"]:
         return {name: _Recoder(rule) for name, rule in self.rules.items()}
 
-    def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def apply(self, frame: pd.DataFrame, unknown: UnknownRule = "warn") -> pd.DataFrame:
         present = (name for name in self.rules if name in frame)
-        return with_columns(frame, {name: self._recoders[name](frame[name]) for name in present})
+        return with_columns(frame, {name: self._recoders[name](frame[name], unknown) for name in present})
 
 
 class _Recoder:
@@ -109,10 +112,12 @@ class _Recoder:
         merged = {text: codes[level] for text, level in rule["merged"].items()}
         self.lookup = _Lookup(codes | merged, rule["as_typed"])
 
-    def __call__(self, column: pd.Series) -> pd.Categorical:
+    def __call__(self, column: pd.Series, rule: UnknownRule) -> pd.Categorical:
         codes, values = distinct_values(column)
         texts = [level_text(value) for value in values.tolist()]
         found = [self._code(text) for text in texts]
+        if self.other in found and rule != "ignore":
+            self._check_coding(column, texts)
         dtype = self.dtype
         if None in found:
             pairs = list(zip(texts, found, strict=True))
@@ -124,6 +129,16 @@ class _Recoder:
             dtype = pd.CategoricalDtype(dtype.categories, ordered=True)
         new_codes = np.array([*found, self.missing], np.min_scalar_type(-len(dtype.categories) - 1))
         return pd.Categorical.from_codes(new_codes.take(codes), dtype=dtype, validate=False)
+
+    def _check_coding(self, column: pd.Series, texts: list[str]) -> None:
+        """Refuse a column that would be pooled whole, because it is written in another way."""
+        is_new = self.other is not None and all(self.lookup.find(text) is None for text in texts)
+        if is_new and column.count() >= LARGE_BATCH:
+            cause = (
+                f"Column {column.name!r} seems to be in another coding: it holds "
+                f"{quoted(texts, 5)}, but the fit knows {quoted(self.texts, 5)}."
+            )
+            raise InputError(Fault(cause, RECODE, (str(column.name),)))
 
     def _code(self, text: str) -> int | None:
         if (code := self.lookup.find(text)) is not None:
@@ -173,33 +188,42 @@ class Score:
     def _lookups(self) -> dict[str, _Lookup]:
         return {name: scale_lookup(scale["levels"]) for name, scale in self.scales.items()}
 
-    def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
-        return apply_once(self, self._score_all, frame)
+    def apply(self, frame: pd.DataFrame, unknown: UnknownRule = "warn") -> pd.DataFrame:
+        return apply_once(self, partial(self._score_all, unknown), frame)
 
-    def _score_all(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def _score_all(self, unknown: UnknownRule, frame: pd.DataFrame) -> pd.DataFrame:
         present = (name for name in self.scales if name in frame)
-        return with_columns(frame, {name: self._score(name, frame[name]) for name in present})
+        return with_columns(frame, {name: self._score(name, frame[name], unknown) for name in present})
 
-    def _score(self, name: str, column: pd.Series) -> Floats:
+    def _score(self, name: str, column: pd.Series, unknown: UnknownRule) -> Floats:
         scale = self.scales[name]
         codes, values = distinct_values(column)
         texts = [level_text(value) for value in values.tolist()]
         scores = [self._lookups[name].find(text) for text in texts]
-        if kind_of(column) is Kind.NUMERIC and not any(scores):
-            return read_numbers(column)  # these are scores already
-        unknown = [text for text, score in zip(texts, scores, strict=True) if not score]
-        _warn_unless_known(name, filter(str.strip, unknown), scale["missing"], "is off its scale")
-        return np.array([*scores, None], float)[codes]
+        are_scores = set(values.tolist()) <= set(range(1, len(scale["levels"]) + 1))
+        if are_scores and not any(scores):
+            scores = values.tolist()  # the rows are prepared already
+        numbers = np.array([*scores, None], float)[codes]
+        off = {text for text, score in zip(texts, scores, strict=True) if text.strip() and not score}
+        _report(column, off.difference(scale["missing"]), numbers, "off its scale", unknown)
+        return numbers
 
 
 def scale_lookup(levels: Iterable[str]) -> _Lookup:
     return _Lookup({level: score for score, level in enumerate(levels, 1)})
 
 
-def _warn_unless_known(name: str, texts: Iterable[str], known: list[str], fault: str) -> None:
-    if new := sorted(set(texts).difference(known)):
-        message = f"Column {name!r} holds {quoted(new, 5)}, which {fault} and is taken as missing."
-        warn(message, UnknownLevelWarning)
+def _report(
+    column: pd.Series, texts: set[str], numbers: Floats, fault: str, unknown: UnknownRule
+) -> None:
+    """Treat new texts that give no number as `predict` treats unknown levels."""
+    if not texts or unknown == "ignore":
+        return
+    cause = f"Column {column.name!r} holds {quoted(sorted(texts), 5)}, which is {fault}."
+    n_cells, n_read = column.count(), np.count_nonzero(~np.isnan(numbers))
+    if unknown == "error" or n_cells >= max(LARGE_BATCH, 2 * n_read + 1):
+        raise InputError(Fault(cause, RECODE, (str(column.name),)))
+    warn(f"{cause} It is taken as missing.", UnknownLevelWarning)
 
 
 STEPS: Mapping[str, type[Step]] = {

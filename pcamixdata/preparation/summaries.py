@@ -15,13 +15,14 @@ import pandas as pd
 from pcamixdata.core.arrays import Floats, blocks
 from pcamixdata.preparation.editing import distinct_values
 from pcamixdata.preparation.sources import Source, frames_of
-from pcamixdata.tables.checks import MOST_LEVELS
 from pcamixdata.tables.columns import kind_of, level_text, read_numbers
 from pcamixdata.tables.frames import Kind
 from pcamixdata.tables.weights import read_row_weights
 
 # Enough rows to show at once that nearly any column of measurements has fractions.
 FIRST_ROWS = 100
+# Enough distinct values to tell what a column holds, and few enough to be quick.
+SAMPLED_VALUES = 20_000
 
 
 class NumberSummary(NamedTuple):
@@ -47,7 +48,7 @@ class NumberSummary(NamedTuple):
 
 @dataclass(frozen=True)
 class ValueCounts:
-    """How often each value occurs. Of more values than a fit can take, a sample is kept.
+    """How often each value occurs. Of more than `most` values, a sample is kept.
 
     The sample is the values with the smallest hashes. Any chunk that has one of those keeps it,
     so their counts are exact.
@@ -57,16 +58,18 @@ class ValueCounts:
     weights: Counter[Any]
     cells: int  # that are not missing
     is_sample: bool
+    most: int
 
     def merge(self, other: "ValueCounts") -> "ValueCounts":
         counts, weights = self.counts + other.counts, self.weights + other.weights
         values = pd.Index(list(counts), tupleize_cols=False)
-        kept = values[_sample(values)].tolist()
+        kept = values[_sample(values, self.most)].tolist()
         return ValueCounts(
             Counter({value: counts[value] for value in kept}),
             Counter({value: weights[value] for value in kept}),
             self.cells + other.cells,
             self.is_sample or other.is_sample or len(kept) < len(counts),
+            self.most,
         )
 
     @cached_property
@@ -79,26 +82,26 @@ class ValueCounts:
         return texts
 
 
-def _sample(values: pd.Index) -> Any:
-    if len(values) <= MOST_LEVELS:
+def _sample(values: pd.Index, most: int) -> Any:
+    if len(values) <= most:
         return slice(None)
     cells = values.to_numpy(float if values.dtype.kind in "iuf" else object)
-    return np.argpartition(pd.util.hash_array(cells, categorize=False), MOST_LEVELS)[:MOST_LEVELS]
+    return np.argpartition(pd.util.hash_array(cells, categorize=False), most)[:most]
 
 
-def count_values(column: pd.Series, weights: Floats | None = None) -> ValueCounts:
+def _count_values(column: pd.Series, weights: Floats | None, most: int) -> ValueCounts:
     codes, values = distinct_values(column)
     positions = np.add(codes, 1, dtype=np.intp)
-    counts = np.bincount(positions, minlength=len(values) + 1)[1:]
-    sums = counts if weights is None else np.bincount(positions, weights, len(values) + 1)[1:]
-    used = np.flatnonzero(counts)
-    kept = used[_sample(values[used])]
+    counts = np.bincount(positions)[1:]
+    sums = counts if weights is None else np.bincount(positions, weights)[1:]
+    kept = _sample(values, most)
     keys = values[kept].tolist()
     return ValueCounts(
         Counter(dict(zip(keys, counts[kept].tolist(), strict=True))),
         Counter(dict(zip(keys, sums[kept].tolist(), strict=True))),
         int(counts.sum()),
-        len(kept) < len(used),
+        len(values) > most,
+        most,
     )
 
 
@@ -106,6 +109,7 @@ def count_values(column: pd.Series, weights: Floats | None = None) -> ValueCount
 class Summary:
     """The columns of a table, on its rows with a weight above zero."""
 
+    most_values: int
     rows: int = 0
     weight: float = 0
     numbers: dict[str, NumberSummary] = field(default_factory=dict)
@@ -120,7 +124,7 @@ class Summary:
             _merge_into(self.numbers, name, summary)
         for name in frame.columns.difference(numeric):
             try:
-                _merge_into(self.values, name, count_values(frame[name], weights))
+                _merge_into(self.values, name, _count_values(frame[name], weights, self.most_values))
             except (TypeError, NotImplementedError):
                 self.nested.add(name)
 
@@ -130,10 +134,10 @@ def _merge_into(summaries: dict[str, Any], name: str, summary: Any) -> None:
 
 
 def summarize(
-    source: Source, names: list[str], weight_row: str | None, as_values: Collection[str] = ()
+    source: Source, names: list[str], weight_row: str | None, as_values: Collection[str] = (), most_values: int = SAMPLED_VALUES
 ) -> Summary:
     """Summarize columns by their types. Those in `as_values` are counted even if numeric."""
-    summary = Summary()
+    summary = Summary(most_values)
     for frame in frames_of(source) if names else ():
         weights = read_row_weights(frame, weight_row)
         frame = frame[names]
@@ -148,7 +152,7 @@ def summarize(
         elif summary.numbers.pop(name).cells:
             mixed.append(name)
     if mixed:
-        summary.values |= summarize(source, mixed, weight_row, mixed).values
+        summary.values |= summarize(source, mixed, weight_row, mixed, most_values).values
     return summary
 
 

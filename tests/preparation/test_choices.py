@@ -101,6 +101,13 @@ def test_replaying(survey, options):
     pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(prepared)).data, prepared.data)
 
 
+@pytest.mark.parametrize("name", ["job", "cycles", "rent"])
+def test_new_rows_in_another_coding_are_refused(survey, name):
+    res = PCAmix(prepare(survey, **CHOICES))
+    with pytest.raises(InputError, match=f"Column '{name}'.*'autre'"):
+        predict(res, survey.assign(**{name: "autre"}))
+
+
 def test_steps_are_plain_data(survey):
     prepared = prepare(survey, **CHOICES, yeojohnson=True)
     assert [type(step) for step in prepared.preparation.steps] == list(STEPS.values())
@@ -142,8 +149,10 @@ def test_columns_with_more_values_than_are_remembered(rng):
     table = pd.DataFrame({"n": rng.permutation(n), "count": rng.integers(n, size=n)})
     table["name"] = "R" + table["n"].astype(str)
     table["price"] = ["gift", *(table["n"][1:] / 4).astype(str)]
+    table["shop"] = "S" + (table["n"] // 2).astype(str)
     whole = prepare(table)
-    assert list(whole.data) == ["count", "price"]
+    assert list(whole.data) == ["count", "price", "shop"]
+    assert whole.data["shop"].tolist() == table["shop"].tolist()
     assert "price: made missing (1 cell): not numbers: 'gift'" in repr(whole)
     assert prepare([table[30_000:], table[:30_000]]).preparation == whole.preparation
 
