@@ -1,25 +1,25 @@
 """PCAmix as a scikit-learn transformer. This needs the `sklearn` extra."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats
-from pcamixdata.core.pcamix import SignRule
+from pcamixdata.core.eigen import SignRule
 from pcamixdata.core.table import WeightType
-from pcamixdata.preparation.choices import MissingRule, Ordinal
-from pcamixdata.preparation.prepare import prepare
-from pcamixdata.tables.new_rows import UnknownRule
-from pcamixdata.errors import ConstantColumnsError, InputError, check_count, quoted, require_extra
+from pcamixdata.errors import InputError, check_count, quoted, require_extra
 from pcamixdata.interpret.reconstruction import reconstruct
 from pcamixdata.methods.pcamix import PCAmix
 from pcamixdata.methods.pcarot import PCArot
 from pcamixdata.methods.prediction import predict
+from pcamixdata.preparation.choices import MissingRule, Ordinal
+from pcamixdata.preparation.prepare import prepare
 from pcamixdata.results.analysis import Result
 from pcamixdata.results.labels import axis_labels
 from pcamixdata.tables.frames import TableLike, as_frame
+from pcamixdata.tables.new_rows import UnknownRule
 
 require_extra("sklearn", "sklearn")
 
@@ -102,7 +102,7 @@ class PCAmixTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: TableLike, y: Any = None, sample_weight: Any = None) -> Self:
         """Find the axes. `sample_weight` has a weight for each row, in order; `y` is ignored."""
-        vars(self).pop("result_", None)  # a fit that fails must not leave the last one in place
+        self.__dict__.pop("result_", None)  # a fit that fails must not leave the last one in place
         ndim = check_count("n_components", self.n_components)
         frame = self._as_frame(X, reset=True)
         weights = None if sample_weight is None else np.asarray(sample_weight)

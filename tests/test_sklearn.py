@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from sklearn.exceptions import NotFittedError
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -128,7 +128,9 @@ def test_a_failed_fit_leaves_it_unfitted(small):
 
 
 def test_codes_match_whatever_their_padding(small):
-    model = PCAmixTransformer(categorical="c").fit(small.assign(c=["01", "02", "01", "03", "02", "03"]))
+    model = PCAmixTransformer(categorical="c").fit(
+        small.assign(c=["01", "02", "01", "03", "02", "03"])
+    )
     scores = model.transform(small.assign(c=[1, 2, 1, 3, 2, 3]))
     np.testing.assert_allclose(scores, PCAmix(small).scores)
 

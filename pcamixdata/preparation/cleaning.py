@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcamixdata.errors import Fault, InputError, Option, quoted
+from pcamixdata.errors import InputError, quoted
 from pcamixdata.preparation import exclusions
 from pcamixdata.preparation.amounts import NumberFormat, find_format
 from pcamixdata.preparation.choices import Choices
@@ -30,7 +30,6 @@ from pcamixdata.preparation.steps import (
     Scale,
     Score,
     as_numbers,
-    scale_lookup,
 )
 from pcamixdata.preparation.summaries import Summary, numeric_names, summarize
 from pcamixdata.preparation.totals import Total, find_total, is_total

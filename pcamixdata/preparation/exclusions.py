@@ -6,7 +6,6 @@ import re
 import numpy as np
 import pandas as pd
 
-from pcamixdata.errors import quoted
 from pcamixdata.preparation.amounts import has_digit
 from pcamixdata.preparation.summaries import NumberSummary, ValueCounts
 from pcamixdata.tables.columns import LEVEL_TYPES

@@ -67,7 +67,9 @@ def learn_levels(
 
     n_missing = summary.rows - cells.total() if choices.missing == "level" else 0
     if n_missing:
-        changes.append(Change(name, "made a level", n_missing, f"missing values are {MISSING_LEVEL!r}"))
+        changes.append(
+            Change(name, "made a level", n_missing, f"missing values are {MISSING_LEVEL!r}")
+        )
 
     added = [OTHER] * bool(rare) + [MISSING_LEVEL] * bool(n_missing)
     rule = LevelRule(
@@ -134,7 +136,9 @@ def learn_scale(
     detail = f"1 to {len(order)} for {quoted(order)}"
     changes = [Change(name, "scored", cells.total() - n_off, detail)]
     if off_scale:
-        changes.append(Change(name, "made missing", n_off, f"not in its order: {quoted(off_scale)}"))
+        changes.append(
+            Change(name, "made missing", n_off, f"not in its order: {quoted(off_scale)}")
+        )
     return Scale(levels=order, missing=off_scale), changes
 
 

@@ -12,11 +12,11 @@ from pcamixdata.preparation.choices import Choices, MissingRule, Names, Ordinal,
 from pcamixdata.preparation.cleaning import Cleaning
 from pcamixdata.preparation.power import learn_power
 from pcamixdata.preparation.results import PreparedResult, extended, unpack
-from pcamixdata.preparation.sources import Chunks, Source, edited
+from pcamixdata.preparation.sources import Chunks, Source
 from pcamixdata.results.printing import Section
 from pcamixdata.tables.chunks import comes_in_parts
-from pcamixdata.tables.frames import TableLike, as_frame, is_dask
-from pcamixdata.tables.prepared import Change, Preparation
+from pcamixdata.tables.frames import TableLike, as_frame
+from pcamixdata.tables.prepared import Change
 from pcamixdata.tables.weights import read_row_weights
 
 # Weights that are not a column travel under this name, which no table has.

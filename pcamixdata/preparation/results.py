@@ -9,8 +9,8 @@ from pcamixdata.core.table import WeightType
 from pcamixdata.errors import InputError
 from pcamixdata.results.slots import Slots, slot
 from pcamixdata.tables.frames import TableLike, as_frame
-from pcamixdata.tables.prepared import Change, Preparation, PreparedTable, Step
 from pcamixdata.tables.intake import unwrap
+from pcamixdata.tables.prepared import Change, Preparation, PreparedTable, Step
 from pcamixdata.tables.reader import Reader
 
 

@@ -19,9 +19,9 @@ from pcamixdata.preparation.editing import apply_once, distinct_values, with_col
 from pcamixdata.preparation.power import Power
 from pcamixdata.preparation.spellings import spelling_key, tidy
 from pcamixdata.tables.alignment import plain_spelling
-from pcamixdata.tables.new_rows import LARGE_BATCH, RECODE, UnknownRule
 from pcamixdata.tables.columns import kind_of, level_text, read_numbers
 from pcamixdata.tables.frames import Kind
+from pcamixdata.tables.new_rows import LARGE_BATCH, RECODE, UnknownRule
 from pcamixdata.tables.prepared import Step
 
 Level: TypeAlias = str | float | bool
@@ -97,7 +97,9 @@ class Recode:
 
     def apply(self, frame: pd.DataFrame, unknown: UnknownRule = "warn") -> pd.DataFrame:
         present = (name for name in self.rules if name in frame)
-        return with_columns(frame, {name: self._recoders[name](frame[name], unknown) for name in present})
+        return with_columns(
+            frame, {name: self._recoders[name](frame[name], unknown) for name in present}
+        )
 
 
 class _Recoder:
@@ -193,7 +195,9 @@ class Score:
 
     def _score_all(self, unknown: UnknownRule, frame: pd.DataFrame) -> pd.DataFrame:
         present = (name for name in self.scales if name in frame)
-        return with_columns(frame, {name: self._score(name, frame[name], unknown) for name in present})
+        return with_columns(
+            frame, {name: self._score(name, frame[name], unknown) for name in present}
+        )
 
     def _score(self, name: str, column: pd.Series, unknown: UnknownRule) -> Floats:
         scale = self.scales[name]
@@ -204,7 +208,9 @@ class Score:
         if are_scores and not any(scores):
             scores = values.tolist()  # the rows are prepared already
         numbers = np.array([*scores, None], float)[codes]
-        off = {text for text, score in zip(texts, scores, strict=True) if text.strip() and not score}
+        off = {
+            text for text, score in zip(texts, scores, strict=True) if text.strip() and not score
+        }
         _report(column, off.difference(scale["missing"]), numbers, "off its scale", unknown)
         return numbers
 
@@ -220,8 +226,11 @@ def _report(
     if not texts or unknown == "ignore":
         return
     cause = f"Column {column.name!r} holds {quoted(sorted(texts), 5)}, which is {fault}."
-    n_cells, n_read = column.count(), np.count_nonzero(~np.isnan(numbers))
-    if unknown == "error" or n_cells >= max(LARGE_BATCH, 2 * n_read + 1):
+    n_new, n_read = (
+        int(column.dropna().map(level_text).isin(texts).sum()),
+        np.isfinite(numbers).sum(),
+    )
+    if unknown == "error" or (n_new > n_read and n_new + n_read >= LARGE_BATCH):
         raise InputError(Fault(cause, RECODE, (str(column.name),)))
     warn(f"{cause} It is taken as missing.", UnknownLevelWarning)
 

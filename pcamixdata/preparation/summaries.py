@@ -124,7 +124,9 @@ class Summary:
             _merge_into(self.numbers, name, summary)
         for name in frame.columns.difference(numeric):
             try:
-                _merge_into(self.values, name, _count_values(frame[name], weights, self.most_values))
+                _merge_into(
+                    self.values, name, _count_values(frame[name], weights, self.most_values)
+                )
             except (TypeError, NotImplementedError):
                 self.nested.add(name)
 
@@ -134,7 +136,11 @@ def _merge_into(summaries: dict[str, Any], name: str, summary: Any) -> None:
 
 
 def summarize(
-    source: Source, names: list[str], weight_row: str | None, as_values: Collection[str] = (), most_values: int = SAMPLED_VALUES
+    source: Source,
+    names: list[str],
+    weight_row: str | None,
+    as_values: Collection[str] = (),
+    most_values: int = SAMPLED_VALUES,
 ) -> Summary:
     """Summarize columns by their types. Those in `as_values` are counted even if numeric."""
     summary = Summary(most_values)

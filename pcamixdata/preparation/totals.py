@@ -41,7 +41,9 @@ def find_total(source: Source, numbers: dict[str, NumberSummary]) -> Total | Non
             # Any other choice of as many columns would have been as striking.
             log_choices = math.log(math.comb(n_cells, len(added)))
             if log_choices + sum(math.log(chances[name]) for name in added) < math.log(ACCIDENT):
-                totals.append(Total(frame.index[[row]].item(), {name: numbers[name].high for name in added}))
+                totals.append(
+                    Total(frame.index[[row]].item(), {name: numbers[name].high for name in added})
+                )
     # Two such rows are two large individuals.
     return totals[0] if len(totals) == 1 else None
 

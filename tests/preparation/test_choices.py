@@ -52,7 +52,11 @@ def test_missing_as_a_level(survey):
 
 def test_pooling_takes_rare_and_new_levels(survey):
     prepared = prepare(survey, pool=0.05)
-    assert prepared.data["job"].value_counts().to_dict() == {"clerk": 100, "nurse": 94, "(other)": 6}
+    assert prepared.data["job"].value_counts().to_dict() == {
+        "clerk": 100,
+        "nurse": 94,
+        "(other)": 6,
+    }
     found = prepared.transform({"job": ["pilot", "Cook", "Nurse"]})["job"]
     assert found.tolist() == ["(other)", "(other)", "nurse"]
     assert prepare(survey, pool=0.015).data["job"].nunique() == 4

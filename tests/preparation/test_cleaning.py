@@ -189,7 +189,7 @@ def test_new_spellings_find_their_level_and_new_levels_stay():
 @pytest.mark.parametrize("forms", [("A", "a"), ("mW", "MW"), ("AA", "aa")])
 def test_it_asks_where_case_may_matter(forms):
     table = beside_a_number([*forms, "other"] * 3)
-    with pytest.raises(InputError, match="may or may not be one level.*categorical="):
+    with pytest.raises(InputError, match=r"may or may not be one level.*categorical="):
         prepare(table)
     assert prepare(table, categorical="x").data["x"].nunique() == 3
 
@@ -241,7 +241,7 @@ def test_other_kinds_of_table(districts, convert):
 
 
 def test_a_table_with_nothing_to_analyse_says_why():
-    with pytest.raises(InputError, match="nothing to analyse.*'id'.*identifier.*'x'.*constant"):
+    with pytest.raises(InputError, match=r"nothing to analyse.*'id'.*identifier.*'x'.*constant"):
         prepare({"id": [1, 2, 3], "x": [0, 0, 0]})
     for table in ({"x": []}, {"x": [1]}):
         with pytest.raises(InputError, match="two rows"):
