@@ -1,1 +1,1 @@
-"""Plots. Only `dispatch` and `options` may be imported without loading matplotlib."""
+"""Plots: a result becomes a scene, which `static` or `interactive` draws."""

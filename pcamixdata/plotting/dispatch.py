@@ -1,30 +1,53 @@
-"""The `plot` function."""
+"""The `plot` function, and the ways to a scene for those who draw it themselves."""
 
-from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
-from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.errors import InputError, check_choice
-from pcamixdata.plotting.options import Limits, Names, Options
+from pcamixdata.plotting.scenes.options import Choice, ColourRule, Limits, Names, Options, Place
+from pcamixdata.plotting.scenes.scene import Scene
 from pcamixdata.results.analysis import Result
-from pcamixdata.results.exploration import Correlations, Line
-from pcamixdata.results.grouped import MFAmixResult
+from pcamixdata.tables.frames import TableLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from plotly.graph_objects import Figure
+
+R_MAPS = ("ind", "levels", "cor", "sqload", "groups", "axes")
 
 
+@overload
 def plot(
-    x: Result | Clusters | Correlations | Line,
+    x: object,
+    axes: tuple[int, int] | int = ...,
+    choice: Choice | None = ...,
+    *others: Any,
+    interactive: Literal[False] = ...,
+    **options: Any,
+) -> "Axes": ...
+
+
+@overload
+def plot(
+    x: object,
+    axes: tuple[int, int] | int = ...,
+    choice: Choice | None = ...,
+    *others: Any,
+    interactive: Literal[True],
+    **options: Any,
+) -> "Figure": ...
+
+
+def plot(  # type: ignore[misc]
+    x: object,
     axes: tuple[int, int] | int = (1, 2),
-    choice: str = "ind",
+    choice: Choice | None = None,
     label: bool | int | Names = True,
     coloring_ind: Any = None,
     col_ind: Any = None,
-    coloring_var: bool | str | None = False,
+    coloring_var: bool | ColourRule | None = False,
     lim_cos2_plot: float = 0,
     lim_contrib_plot: float = 0,
-    posleg: str | None = None,
+    posleg: Place | None = None,
     xlim: Limits = None,
     ylim: Limits = None,
     cex: float = 1,
@@ -33,15 +56,21 @@ def plot(
     cex_leg: float = 1,
     *,
     ax: "Axes | None" = None,
+    interactive: bool = False,
     highlight: Names | None = None,
-    ellipses: bool | float = False,
+    ellipses: bool | float | Literal["confidence"] = False,
+    ind_sup: TableLike = None,
+    join_ordered: bool = True,
+    parallel: Any = False,
     partial: Names | None = None,
     col_groups: Any = None,
     nb_partial_axes: int = 3,
     col_groups_sup: Any = None,
-    posleg_sup: str | None = None,
+    posleg_sup: Place | None = None,
     nb_paxes_sup: int = 3,
-) -> "Axes":
+    most_rows: int | None = None,
+    type: Literal["tree", "index"] | None = None,
+) -> "Axes | Figure":
     """Draw an analysis, clusters, correlations or a line.
 
     Labels are placed when the figure is shown or saved, so they suit its final size and limits.
@@ -102,91 +131,51 @@ def plot(
     -------
     matplotlib.axes.Axes
     """
-    given = locals()
-    options = Options(**{field.name: given[field.name] for field in fields(Options)})
-    if isinstance(x, Result):
-        check_choice("For this result, choice", choice, choices(x))
-    elif not isinstance(x, Clusters | Correlations | Line):
-        raise InputError(
-            "plot takes a result of PCAmix, PCArot, MFAmix, kmeans, cormix or linfit; "
-            f"got {type(x).__name__}."
-        )
-    elif choice != "ind":
-        raise InputError(f"{type(x).__name__} has one plot. Leave out choice.")
+    options = {name: value for name, value in locals().items() if name not in ("ax", "type")}
+    if type is not None:
+        check_choice("type", type, ("tree", "index"))
+        if choice is not None:
+            raise InputError("type is ClustOfVar's word for choice. Give only one of them.")
+        options["choice"] = type
+    if ax is not None and interactive:
+        raise InputError("An interactive plot is a figure of its own. Leave out ax.")
+    if ax is not None and not hasattr(ax, "transData"):
+        raise InputError(f"ax must be one Axes, such as grid[0, 0]; got {ax.__class__.__name__}.")
+    scene = scene_of(**options)
+    if interactive:
+        from pcamixdata.plotting.interactive import as_plotly
+
+        return as_plotly(scene)
+    from pcamixdata.plotting import static
+
     if ax is not None:
-        if not hasattr(ax, "transData"):
-            raise InputError(f"ax must be one Axes, such as grid[0, 0]; got {type(ax).__name__}.")
-        _draw(ax, x, choice, options)
+        static.draw(scene, ax)
         return ax
     import matplotlib.pyplot as plt
 
-    from pcamixdata.plotting.frame import lone_axes
-
-    figure = plt.figure()
-    try:
-        _draw(ax := lone_axes(figure, x, choice), x, choice, options)
-    except BaseException:
-        plt.close(figure)
-        raise
-    return ax
+    return static.as_figure(scene, plt.figure()).axes[0]
 
 
-def choices(result: Result) -> list[str]:
-    """List the plots that apply to a result."""
-    is_grouped = isinstance(result, MFAmixResult)
-    codings = [loadings.coding for loadings in result.families]
-    applies = {
-        "ind": True,  # without rows, it is refused with its own advice
-        "levels": any(coding.levels for coding in codings),
-        "cor": any(coding.numeric for coding in codings),
-        "sqload": True,
-        "groups": is_grouped,
-        "axes": is_grouped,
-        "biplot": True,
-        "eig": True,
-        "contrib": True,
-    }
-    return [choice for choice in applies if applies[choice]]
+def scene_of(x: object, choice: Choice | None = None, **options: Any) -> Scene:
+    """Return a plot as plain data. The options are those of `plot`."""
+    from pcamixdata.plotting.scenes import catalogue  # it imports matplotlib's colours
+
+    return catalogue.build(x, choice, Options(**options))
 
 
-def maps(result: Result) -> list[str]:
+def choices(x: object) -> list[Choice]:
+    """List the plots that apply to anything that `plot` takes."""
+    from pcamixdata.plotting.scenes import catalogue
+
+    needs_rows = ("ind", "biplot") if isinstance(x, Result) and not x.has_rows else ()
+    return [choice for choice in catalogue.plots_of(x) if choice not in needs_rows]
+
+
+def maps(result: Result) -> list[Choice]:
     """List R's maps that can be drawn for a result."""
-    left_out = ["biplot", "eig", "contrib", *(["ind"] if result.fit.table is None else [])]
-    return [choice for choice in choices(result) if choice not in left_out]
+    return [choice for choice in choices(result) if choice in R_MAPS]
 
 
 def plot_all(result: Result, axes: tuple[int, int] = (1, 2)) -> None:
     for choice in maps(result):
-        plot(result, axes, choice, coloring_var=True)
-
-
-def _draw(
-    ax: "Axes", x: Result | Clusters | Correlations | Line, choice: str, options: Options
-) -> None:
-    from pcamixdata.plotting import bars, exploratory, individuals, variables
-    from pcamixdata.plotting.plane import Plane
-
-    if isinstance(x, Correlations):
-        exploratory.draw_heat_map(ax, x, options)
-    elif isinstance(x, Line):
-        exploratory.draw_line(ax, x, options)
-    elif isinstance(x, Clusters):
-        # With colours given, however few, no cluster is left to the grey remainder.
-        colours = {} if options.col_ind is None else options.col_ind
-        by_cluster = replace(options, coloring_ind=x.cluster.astype("category"), col_ind=colours)
-        individuals.draw_clusters(Plane(ax, x.result, by_cluster))
-    elif choice == "eig":
-        bars.draw_scree(ax, x, options)
-    elif choice == "contrib":
-        bars.draw_contributions(ax, x, options)
-    else:
-        draw_map = {
-            "ind": individuals.draw_individuals,
-            "biplot": individuals.draw_biplot,
-            "levels": variables.draw_levels,
-            "cor": variables.draw_correlations,
-            "sqload": variables.draw_squared_loadings,
-            "groups": variables.draw_groups,
-            "axes": variables.draw_partial_axes,
-        }[choice]
-        draw_map(Plane(ax, x, options))
+        plot(result, axes, choice, coloring_var=choice != "ind")

@@ -1,83 +1,208 @@
-"""Finding room for labels, with textalloc. Lengths are in typographic points."""
+"""Finding room for labels beside their marks. Lengths are in typographic points.
 
-from contextlib import redirect_stdout
+Each label has a ring of candidate boxes round its mark, and each box a cost. Labels take their
+cheapest free box in order of importance. One that finds none may push others to other boxes, but
+never out of the plot: if they cannot all settle, it is the newcomer that stays unnamed.
+
+A box is (left, bottom, right, top).
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import textalloc
-from matplotlib.figure import Figure
-from matplotlib.text import Annotation
-from matplotlib.transforms import Bbox
 
 from pcamixdata.core.arrays import Floats
+from pcamixdata.plotting.scenes.scene import Arrows, Label, Lines, Points, Scene
 
-CLEARANCE = 1.7
-NEAREST = 4.5
+# From a mark to its label. Beyond 30 points, a reader takes a label for a place of its own.
+GAPS = np.array([3.6, 7, 11, 16, 22, 28])
+SHORT_REACH = 16  # for an arrow's label, lest it seem the next arrow's, and for optional ones
+RING_RADIUS = 6.5
+MARK_RADIUS = 2.2
+LEADER_FROM = 5  # a label that is further away is tied to its mark by a line
+CLEARANCE = np.array([-1.2, -0.2, 1.2, 0.2])  # words side by side need a space between them
+SMALLEST_FONT = 5.5
+FULL_WIDTH = 310  # half of a page's width is narrow; a plot that stands alone is not
 
+# Costs, as the distance that a label would rather move.
+NEARER_OTHER_MARK = 9
+CROSSED_LEADER = 14
+AGAINST_ARROW = 7
+COVERED_LINE, COVERED_POINT = 0.5, 3  # for each square of a grid that holds one
+MOST_COVERING = 12  # in a dense cloud, a label stays by its mark all the same
+CELL = 2  # the side of those squares
 
-class Board:
-    """An area that fills up with labels. None of them may cover another, or a `reserved` box."""
-
-    def __init__(
-        self, area: Bbox, anchors: dict[Annotation, Floats], reserved: list[Bbox], dpi: float
-    ) -> None:
-        self.area, self.reserved = area, reserved
-        self.anchors = {label: xy for label, xy in anchors.items() if area.contains(*xy)}
-        self.boxes: dict[Annotation, Bbox] = {}
-        # textalloc draws what it places, so it is given a scratch plot whose unit is the point.
-        self.scratch = Figure((1, 1), dpi).add_axes((0, 0, 1, 1), xlim=(0, 72), ylim=(0, 72))
-        self.scratch.set_visible(False)
-
-    def unplaced(self, labels: list[Annotation]) -> list[Annotation]:
-        return [label for label in labels if label in self.anchors and label not in self.boxes]
-
-    def leaders(self) -> list[Floats]:
-        """Return a line from each anchor to the nearest point of its label."""
-        ends = ((self.anchors[label], box) for label, box in self.boxes.items())
-        return [np.array([anchor, anchor.clip(box.min, box.max)]) for anchor, box in ends]
-
-    def place(
-        self, labels: list[Annotation], reach: float, points: Floats, lines: list[Floats] | None
-    ) -> None:
-        """Place, in order, those labels that fit within `reach`, clear of the points and lines.
-
-        With None for `lines`, they may cross leader lines too.
-        """
-        if not (labels := self.unplaced(labels)):
-            return
-        avoided = [*map(_hatched, [*self.reserved, *self.boxes.values()])]
-        avoided += [] if lines is None else lines + self.leaders()
-        side = max(self.area.size)
-        with redirect_stdout(None):  # it prints when nothing fits
-            texts = textalloc.allocate(
-                self.scratch,
-                *np.transpose([self.anchors[label] for label in labels]),
-                [label.get_text() for label in labels],
-                x_scatter=points[:, 0] if len(points) else None,
-                y_scatter=points[:, 1] if len(points) else None,
-                x_lines=[line[:, 0] for line in avoided] or None,
-                y_lines=[line[:, 1] for line in avoided] or None,
-                textsize=[label.get_fontsize() for label in labels],
-                fontweight=[label.get_fontweight() for label in labels],
-                margin=CLEARANCE / side,
-                min_distance=NEAREST / side,
-                max_distance=reach / side,
-                nbr_candidates=int(min(4 * reach, 500)),
-                xlims=self.area.intervalx,
-                ylims=self.area.intervaly,
-                draw_all=False,
-                avoid_label_lines_overlap=lines is not None,
-                va="bottom",
-                parse_math=False,
-            )[2]
-        to_points = self.scratch.transData.inverted()
-        for label, text in zip(labels, texts, strict=True):
-            if text is not None:
-                self.boxes[label] = text.get_window_extent().transformed(to_points)
+# Pushes for one label, and for a whole plot. More than this names hardly any more marks.
+MOST_PUSHES = 60
+MOST_PUSHES_IN_ALL = 400
+MOST_OBSTACLES = 5000  # a sample of this many points shows where a cloud is
 
 
-def _hatched(box: Bbox) -> Floats:
-    """Fill a box with a zigzag, as textalloc can avoid lines but not boxes."""
-    heights = np.linspace(box.ymin, box.ymax, int(box.height / 11) + 2)
-    return np.column_stack(
-        [np.resize([box.xmin, box.xmax, box.xmax, box.xmin], 2 * len(heights)), heights.repeat(2)]
+@dataclass(frozen=True)
+class Room:
+    """The plot's area, and what is in it already."""
+
+    area: Floats
+    reserved: Floats  # boxes that no label may touch
+    marks: Floats  # points that no label may cover
+    cloud: Floats  # points that labels had better avoid
+    lines: Floats  # points along lines, likewise
+
+    @classmethod
+    def of(
+        cls, scene: Scene, to_points: Callable[[Floats], Floats], area: Floats, reserved: Floats
+    ) -> "Room":
+        marks, cloud, lines = (list[Floats]([np.empty((0, 2))]) for _ in range(3))
+        for layer in scene.layers:
+            if isinstance(layer, Points):
+                sample = layer.xy[:: len(layer.xy) // MOST_OBSTACLES + 1]
+                (cloud if layer.is_cloud else marks).append(sample)
+            elif isinstance(layer, Arrows):
+                marks.append(layer.tips)
+                lines.append(_along(0 * layer.tips, layer.tips))
+            elif isinstance(layer, Lines) and not layer.is_filled:
+                lines += [_along(path[:-1], path[1:]) for path in layer.paths[:100]]
+        places = (to_points(np.vstack(part)) for part in (marks, cloud, lines))
+        return cls(area, reserved, *places)
+
+    def holds(self, xy: Floats) -> np.ndarray:
+        return np.asarray(((xy >= self.area[:2]) & (xy <= self.area[2:])).all(axis=-1))
+
+    def covering_costs(self, boxes: Floats) -> Floats:
+        """Add up what lies under each box, from a table of cumulative sums."""
+        shape = ((self.area[2:] - self.area[:2]) // CELL).astype(int) + 2
+        grid = np.zeros(shape)
+        for points, cost in [(self.lines, COVERED_LINE), (self.cloud, COVERED_POINT)]:
+            across, up = ((points[self.holds(points)] - self.area[:2]) // CELL).astype(int).T
+            grid[across + 1, up + 1] = cost
+        sums = grid.cumsum(axis=0).cumsum(axis=1)
+        cells = np.rint((boxes - np.tile(self.area[:2], 2)) / CELL).astype(int)
+        left, bottom, right, top = np.moveaxis(cells.clip(0, np.tile(shape - 1, 2)), -1, 0)
+        return sums[right, top] - sums[left, top] - sums[right, bottom] + sums[left, bottom]
+
+
+def narrowness(width: float) -> float:
+    """The factor by which labels and points are smaller in a narrow plot."""
+    return float(np.clip(width / FULL_WIDTH, 0.8, 1))
+
+
+def font_sizes(scene: Scene, room: Room) -> list[float]:
+    """The sizes to try, in turn: smaller names are better than missing ones."""
+    first = scene.font_size * narrowness(room.area[2] - room.area[0])
+    return [first, *(size for size in (first - 0.8, first - 1.7) if size >= SMALLEST_FONT - 0.01)]
+
+
+def place(
+    labels: Sequence[Label], anchors: Floats, sizes: Floats, room: Room, directions: int = 24
+) -> Floats:
+    """Return each label's box, or NaN. They come most important first, with widths and heights."""
+    if not len(labels):
+        return np.empty((0, 4))
+    boxes, costs = _candidates(labels, anchors, sizes, room, directions)
+    board = _Board(boxes, costs, anchors)
+    for at, label in enumerate(labels):
+        board.add(at, may_push=not label.is_optional)
+    for at in np.flatnonzero(
+        board.chosen >= 0
+    ).tolist():  # those that were pushed may now come closer
+        board.add(at, may_push=False)
+    placed = boxes[np.arange(len(labels)), board.chosen]
+    return np.where(board.chosen[:, None] >= 0, placed, np.nan)
+
+
+def is_complete(labels: Sequence[Label], boxes: Floats) -> bool:
+    return all(
+        label.is_optional for label, box in zip(labels, boxes, strict=True) if box[0] != box[0]
     )
+
+
+def nearest_points(boxes: Floats, points: Floats) -> Floats:
+    return np.minimum(np.maximum(points, boxes[..., :2]), boxes[..., 2:])
+
+
+def _candidates(
+    labels: Sequence[Label], anchors: Floats, sizes: Floats, room: Room, directions: int
+) -> tuple[Floats, Floats]:
+    """Return the boxes (labels by candidates by 4) and their costs, infinite where forbidden."""
+    angles = np.tile(np.arange(directions) * 2 * np.pi / directions, len(GAPS))
+    headings = np.column_stack([np.cos(angles), np.sin(angles)])
+    least = np.array([RING_RADIUS * label.is_singled_out for label in labels])
+    gaps = np.maximum(GAPS.repeat(directions), least[:, None])
+    halves = sizes[:, None] / 2
+    on_square = headings / np.abs(headings).max(axis=1, keepdims=True)
+    centres = anchors[:, None] + gaps[..., None] * headings + halves * on_square
+    boxes = np.concatenate([centres - halves, centres + halves], axis=-1)
+
+    costs = gaps + room.covering_costs(boxes).clip(max=MOST_COVERING)
+    costs -= 0.3 * headings.sum(axis=1)  # all else being equal, above and to the right
+    allowed = room.holds(boxes[..., :2]) & room.holds(boxes[..., 2:])
+    allowed &= ~_overlap(boxes + CLEARANCE, room.reserved).any(axis=-1)
+    for at, label in enumerate(labels):
+        if label.is_at_tip:
+            costs[at] += AGAINST_ARROW * (1 - np.cos(angles - np.arctan2(*label.xy[::-1])))
+        if label.is_at_tip or label.is_optional:
+            allowed[at] &= gaps[at] <= SHORT_REACH
+        offsets = np.abs(room.marks - anchors[at])
+        is_near = (offsets < sizes[at] + GAPS[-1] + LEADER_FROM).all(axis=1) & offsets.any(axis=1)
+        if is_near.any():
+            others = room.marks[is_near]
+            apart = nearest_points(boxes[at, :, None], others) - others
+            nearest = np.hypot(apart[..., 0], apart[..., 1]).min(axis=1)
+            allowed[at] &= nearest > MARK_RADIUS
+            costs[at] += NEARER_OTHER_MARK * (nearest < LEADER_FROM)
+    return boxes, np.where(allowed, costs, np.inf)
+
+
+class _Board:
+    """Which candidate each label has taken: -1 for none."""
+
+    def __init__(self, boxes: Floats, costs: Floats, anchors: Floats) -> None:
+        self.boxes, self.costs = boxes + CLEARANCE, costs
+        ends = nearest_points(boxes, anchors[:, None])
+        starts = np.broadcast_to(anchors[:, None], ends.shape)
+        self.leaders = np.concatenate([np.minimum(starts, ends), np.maximum(starts, ends)], axis=-1)
+        reach = np.hstack([self.boxes[..., :2].min(axis=1), self.boxes[..., 2:].max(axis=1)])
+        self.are_neighbours = _overlap(reach, reach) & ~np.eye(len(boxes), dtype=bool)
+        self.chosen = np.full(len(boxes), -1)
+        self.pushes_left = MOST_PUSHES_IN_ALL
+
+    def add(self, newcomer: int, may_push: bool) -> None:
+        """Give a label its best box. Those that it pushes out then look for theirs, and so on."""
+        if np.isinf(self.costs[newcomer]).all():
+            return
+        before, waiting = self.chosen.copy(), [newcomer]
+        # Pushing a label costs more than any box, and more each time, so that no two take turns.
+        resistance = np.full(len(self.chosen), 1000.0)
+        for _ in range(1 + may_push * min(MOST_PUSHES, self.pushes_left)):
+            label = waiting.pop(0)
+            others = np.flatnonzero(self.are_neighbours[label] & (self.chosen >= 0))
+            boxes, leaders = (of[others, self.chosen[others]] for of in (self.boxes, self.leaders))
+            covered = _overlap(self.boxes[label], boxes)
+            crossed = _overlap(self.leaders[label], boxes) | _overlap(self.boxes[label], leaders)
+            costs = self.costs[label] + covered @ resistance[others]
+            best = (costs + CROSSED_LEADER * crossed.sum(axis=1)).argmin()
+            pushed = others[covered[best]]
+            self.chosen[label], self.chosen[pushed] = best, -1
+            resistance[label] += 1000
+            waiting += pushed.tolist()
+            if not waiting:
+                return
+            self.pushes_left = max(self.pushes_left - may_push, 0)
+        self.chosen = before
+
+
+def _overlap(boxes: Floats, others: Floats) -> np.ndarray:
+    """Say for each box and each of the others whether they overlap."""
+    left, bottom, right, top = others.T
+    return (
+        (boxes[..., 0:1] < right)
+        & (boxes[..., 1:2] < top)
+        & (boxes[..., 2:3] > left)
+        & (boxes[..., 3:4] > bottom)
+    )
+
+
+def _along(starts: Floats, ends: Floats) -> Floats:
+    """Spread points along segments, closely enough to mark every square that a long one crosses."""
+    return np.linspace(starts, ends, max(2, 100 // max(len(starts) // 20, 1))).reshape(-1, 2)

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
-import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 
-from pcamixdata.core.arrays import Integers
-from pcamixdata.plotting.labels import Labels, one_per_cell
-from pcamixdata.plotting.style import MOST_VECTOR_POINTS, short
+from pcamixdata.plotting.annotations import Leaders
+from pcamixdata.plotting.scenes.names import short
+from pcamixdata.plotting.scenes.scene import Marks
 
-POINTER_CELL = 4  # in points: a pointer cannot tell closer marks apart
+MOST_POINTED = 3000  # of each layer
 
 
 @dataclass(frozen=True)
@@ -34,15 +33,14 @@ def as_image(ax: Axes) -> Image:
 
 def _pointing(ax: Axes) -> dict[str, Any] | None:
     """List each point's name and coordinates, and say how those map to shares of the image."""
-    labels = Labels.of(ax)
-    if labels is None:
+    leaders = next((item for item in ax.collections if isinstance(item, Leaders)), None)
+    if leaders is None:
         return None
     points: list[tuple[Any, ...]] = []
-    for marks in labels.marks:
-        rows: Integers = np.arange(len(marks.xy))
-        if len(rows) > MOST_VECTOR_POINTS:
-            cell = POINTER_CELL * ax.figure.dpi / 72
-            rows = one_per_cell(ax.transData.transform(marks.xy), ax.bbox, cell)
+    for marks in leaders.scene.layers:
+        if not isinstance(marks, Marks) or marks.names is None:
+            continue
+        rows = slice(None, None, len(marks.xy) // MOST_POINTED + 1)
         coordinates = marks.xy[rows].round(3).T.tolist()
         points += zip(map(short, marks.names[rows].tolist()), *coordinates, strict=True)
     origin, unit = (ax.transData - ax.figure.figure.transFigure).transform([(0, 0), (1, 1)])

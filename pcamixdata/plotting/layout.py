@@ -1,0 +1,86 @@
+"""Fitting ticks, legends and the figures of a matrix to the room that a renderer has, in points."""
+
+import numpy as np
+
+from pcamixdata.core.arrays import Floats
+from pcamixdata.plotting.placement import SMALLEST_FONT
+from pcamixdata.plotting.scenes.names import short_names, text_width
+from pcamixdata.plotting.scenes.palette import INK
+from pcamixdata.plotting.scenes.scene import (
+    FONT_SIZE,
+    Arrows,
+    Axis,
+    Cells,
+    Legend,
+    Lines,
+    Marks,
+    Scene,
+)
+
+SMALLEST_FIGURES = 4.5  # figures in a cell can be read smaller than words
+
+
+def corners(scene: Scene) -> Floats:
+    """Return the lower left and the upper right corner of all that must be in view."""
+    places = np.vstack([np.reshape(scene.in_view, (-1, 2)), *_places(scene)])
+    return np.array([places.min(axis=0), places.max(axis=0)])
+
+
+def emptiest_corner(scene: Scene) -> str:
+    """matplotlib's "best" would move when the labels do, and the labels must know where it is."""
+    low, high = corners(scene)
+    across, up = ((np.vstack(_places(scene)) - low) / np.where(high > low, high - low, 1)).T
+    if scene.y.limits and scene.y.limits[0] > scene.y.limits[1]:
+        up = 1 - up
+    counts = {
+        f"{level} {side}": np.count_nonzero(is_level & is_side)
+        for level, is_level in [("upper", up > 0.7), ("lower", up < 0.3)]
+        for side, is_side in [("right", across > 0.6), ("left", across < 0.4)]
+    }
+    return min(counts, key=counts.__getitem__)
+
+
+def fitted_ticks(axis: Axis, length: float, font_size: float) -> tuple[float, dict[float, str]]:
+    """Return a font size, and the ticks that fit: of too many names, every second or third."""
+    ticks = axis.ticks or {}
+    if not axis.lists_names:
+        return FONT_SIZE, ticks
+    pitch = length / (max(ticks) - min(ticks) + 1)
+    size = min(font_size, max(0.85 * pitch, SMALLEST_FONT))
+    named = list(zip(ticks, short_names(ticks.values(), 32), strict=True))
+    return size, dict(named[:: int(0.9 * size / pitch) + 1])
+
+
+def legend_columns(legend: Legend, room: float) -> int:
+    """How many entries fit side by side. Each takes its name's width, a sign and a space."""
+    widths = [
+        (1.1 * text_width(name) + 3.2) * legend.font_size for name in short_names(legend.keys)
+    ]
+    return len(widths) if sum(widths) < room else max(1, int(room // max(widths)))
+
+
+def cell_texts(
+    cells: Cells, side: float, font_size: float
+) -> tuple[float, list[tuple[int, int, str, str]]]:
+    """Return a font size and each cell's x, y, text and colour, unless that is too small."""
+    size = min(font_size, side / len(cells.values) / 2.5)
+    if not cells.is_written or size < SMALLEST_FIGURES:
+        return size, []
+    return size, [
+        (x, y, _without_zero(float(value)), "#ffffff" if abs(value) > 0.6 else INK)
+        for (y, x), value in np.ndenumerate(cells.values)
+    ]
+
+
+def _without_zero(value: float) -> str:
+    return f"{value:z.2f}".replace("0.", ".").replace("1.00", "1")
+
+
+def _places(scene: Scene) -> list[Floats]:
+    places: list[Floats] = [np.empty((0, 2))]
+    for layer in scene.layers:
+        if isinstance(layer, Marks):
+            places.append(layer.tips if isinstance(layer, Arrows) else layer.xy)
+        elif isinstance(layer, Lines):
+            places += layer.paths
+    return places

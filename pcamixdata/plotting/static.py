@@ -1,0 +1,238 @@
+"""Drawing a scene with matplotlib."""
+
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import ListedColormap, Normalize, to_rgba
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch
+
+from pcamixdata.plotting.annotations import Leaders, extent
+from pcamixdata.plotting.fonts import families_for
+from pcamixdata.plotting.layout import cell_texts, emptiest_corner, fitted_ticks, legend_columns
+from pcamixdata.plotting.placement import narrowness
+from pcamixdata.plotting.scenes.names import short, short_names
+from pcamixdata.plotting.scenes.palette import FAINT, GREY, INK, brightness, on_background
+from pcamixdata.plotting.scenes.scene import (
+    BAR_WIDTH,
+    FILL_OPACITY,
+    FONT_SIZE,
+    Arrows,
+    Bars,
+    Cells,
+    Key,
+    Legend,
+    Lines,
+    Points,
+    Scene,
+)
+
+MOST_VECTOR_MARKS = 3000  # past this, a vector file holds them as one image
+
+
+def as_figure(scene: Scene, figure: Figure | None = None) -> Figure:
+    """Draw a scene alone in an empty figure: by default a new one, which pyplot does not know."""
+    figure = Figure() if figure is None else figure
+    figure.set_size_inches(scene.size)
+    figure.set_layout_engine("constrained", h_pad=0.1, w_pad=0.1)
+    draw(scene, figure.add_subplot())
+    return figure
+
+
+def as_png(scene: Scene, dpi: float = 150) -> bytes:
+    as_figure(scene).savefig(image := BytesIO(), format="png", dpi=dpi)
+    return image.getvalue()
+
+
+def draw(scene: Scene, ax: Axes) -> None:
+    _Painter(scene, ax).paint()
+
+
+class _Painter:
+    def __init__(self, scene: Scene, ax: Axes) -> None:
+        self.scene, self.ax = scene, ax
+        self.is_dark = brightness(ax.get_facecolor()) < 0.5
+        # Users' text stays text: a dollar sign starts no formula.
+        self.lettering: dict[str, Any] = {
+            "fontfamily": families_for(_all_text(scene)),
+            "parse_math": False,
+            "usetex": False,
+        }
+        self.shading: dict[str, Any] = {}
+        if bar := scene.colour_bar:
+            self.shading = {
+                "cmap": ListedColormap(bar.colours),
+                "norm": Normalize(bar.low, bar.high),
+            }
+        count = sum(len(layer.xy) for layer in scene.layers if isinstance(layer, Points))
+        self.is_dense = count > MOST_VECTOR_MARKS
+
+    def paint(self) -> None:
+        scene, ax = self.scene, self.ax
+        for depth, layer in zip(np.linspace(1, 1.9, len(scene.layers)), scene.layers, strict=True):
+            style = {"color": self.colour(layer.colour), "alpha": layer.opacity, "zorder": depth}
+            match layer:
+                case Points():
+                    self.points(layer, style)
+                case Arrows():
+                    self.arrows(layer, style)
+                case Lines():
+                    self.lines(layer, style)
+                case Bars():
+                    self.bars(layer, style)
+        if scene.colour_bar and scene.colour_bar.is_shown:
+            bar = ax.figure.colorbar(ScalarMappable(**self.shading), ax=ax, shrink=0.7, aspect=28)
+            bar.set_label(short(scene.colour_bar.title), **self.lettering)
+            bar.ax.tick_params(labelsize=FONT_SIZE)
+        if scene.cells:
+            self.cells(scene.cells)
+        self.frame()
+        for legend in scene.legends:
+            self.legend(legend)
+        if scene.labels or scene.note(0, 0):
+            Leaders(ax, scene, self.is_dark, self.lettering)
+
+    def colour(self, colour: str) -> str:
+        return on_background(colour, self.is_dark)
+
+    def points(self, layer: Points, style: dict[str, Any]) -> None:
+        if layer.shades is not None:
+            style |= {"color": None, "c": layer.shades, **self.shading}
+        elif layer.is_hollow:
+            style |= {"color": None, "edgecolors": style["color"], "facecolors": "none"}
+        self.ax.scatter(
+            layer.xy[:, 0],
+            layer.xy[:, 1],
+            s=(layer.diameter * narrowness(extent(self.ax)[0])) ** 2,
+            marker=layer.marker,
+            linewidths=float(layer.is_hollow),
+            rasterized=self.is_dense and layer.is_cloud,
+            **style,
+        )
+
+    def arrows(self, layer: Arrows, style: dict[str, Any]) -> None:
+        style |= {"arrowstyle": "-|>", "mutation_scale": 9, "shrinkA": 0, "shrinkB": 0}
+        for x, y in layer.tips:
+            arrow = FancyArrowPatch((0, 0), (x, y), linestyle=layer.stroke, **style)
+            self.ax.add_artist(arrow).set_in_layout(False)
+        self.ax.update_datalim(layer.tips)
+
+    def lines(self, layer: Lines, style: dict[str, Any]) -> None:
+        style |= {"linewidths": layer.width, "linestyles": layer.stroke}
+        style["rasterized"] = len(layer.paths) > MOST_VECTOR_MARKS
+        if layer.is_filled:
+            colour, opacity = style.pop("color"), style.pop("alpha")
+            style["edgecolors"] = to_rgba(colour, opacity)
+            style["facecolors"] = to_rgba(colour, FILL_OPACITY)
+        kind = PolyCollection if layer.is_filled else LineCollection
+        self.ax.add_collection(kind(layer.paths, **style)).set_in_layout(False)
+
+    def bars(self, layer: Bars, style: dict[str, Any]) -> None:
+        x, y = layer.xy.T
+        if layer.is_horizontal:
+            bars = self.ax.barh(y, x, BAR_WIDTH, in_layout=False, **style)
+        else:
+            bars = self.ax.bar(x, y, BAR_WIDTH, in_layout=False, **style)
+        if layer.texts:
+            size = self.scene.font_size
+            self.ax.bar_label(bars, layer.texts, padding=3, fontsize=size, **self.lettering)
+
+    def cells(self, cells: Cells) -> None:
+        self.ax.imshow(cells.values, **self.shading)
+        size, texts = cell_texts(cells, 0.95 * extent(self.ax).min(), self.scene.font_size)
+        style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
+        for x, y, text, colour in texts:
+            self.ax.text(x, y, text, color=colour, fontsize=size, **style)
+
+    def frame(self) -> None:
+        """Limits that were not given stay automatic, so that points added later are in view."""
+        scene, ax = self.scene, self.ax
+        if scene.has_origin:
+            for add_line in (ax.axhline, ax.axvline):
+                add_line(0, color=self.colour(FAINT), linewidth=0.8, zorder=0, in_layout=False)
+        ax.update_datalim(np.reshape(scene.in_view, (-1, 2)))
+        ax.margins(scene.margin)
+        if scene.has_same_scale:
+            is_free = scene.x.limits is None and scene.y.limits is None
+            is_shared = len(ax.get_shared_x_axes().get_siblings(ax)) > 1
+            ax.set_aspect("equal", "datalim" if is_free and not is_shared else "box")
+        ax.set_title(scene.title, y=1, **self.lettering)  # with a given y, nothing is measured
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[["left", "bottom"]].set(color=self.colour(GREY), visible=not scene.cells)
+        ax.tick_params(color=self.colour(GREY), labelcolor=self.colour(INK), labelsize=FONT_SIZE)
+        ax.set_axisbelow(True)
+        lengths = np.full(2, extent(self.ax).min()) if scene.cells else extent(self.ax)
+        sides = zip((scene.x, scene.y), (ax.xaxis, ax.yaxis), lengths, strict=True)
+        for axis, side, length in sides:
+            side.set_label_text(axis.title, **self.lettering)
+            if axis.ticks is not None:
+                size, ticks = fitted_ticks(axis, length, scene.font_size)
+                style = {"fontsize": size, **self.lettering}
+                if axis.lists_names and side is ax.xaxis:
+                    style |= {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+                side.set_ticks(list(ticks), list(ticks.values()), **style)
+            if axis.has_grid:
+                side.grid(color=self.colour(FAINT), linewidth=0.5)
+            if axis.limits is not None:
+                (ax.set_xlim if side is ax.xaxis else ax.set_ylim)(*axis.limits)
+
+    def legend(self, legend: Legend) -> None:
+        """By default it goes under the plot, if the figure's layout makes room, or else inside."""
+        ax, size, names = self.ax, legend.font_size, short_names(legend.keys)
+        has_layout = isinstance(ax.figure.figure.get_layout_engine(), ConstrainedLayoutEngine)
+        where: dict[str, Any] = {"loc": legend.place}
+        if legend.place is None and has_layout:
+            room = ax.get_position(original=True).width * ax.figure.bbox.width * 72 / ax.figure.dpi
+            where = {
+                "loc": "upper center",
+                "bbox_to_anchor": (0.5, 0),
+                "borderaxespad": (36 + FONT_SIZE * self.scene.x.has_two_lines) / size,
+                "ncols": legend_columns(legend, room),
+                "frameon": False,
+            }
+        elif legend.place in (None, "best"):
+            where = {"loc": emptiest_corner(self.scene)}
+        if earlier := ax.get_legend():
+            ax.add_artist(earlier).set_clip_on(False)
+        # Names are filled in afterwards: matplotlib drops those that start with an underscore.
+        drawn = ax.legend(
+            [self.handle(key) for key in legend.keys.values()],
+            ["-"] * len(names),
+            title=legend.title and short(legend.title),
+            fontsize=size,
+            title_fontsize=size,
+            handlelength=1.6,
+            handletextpad=0.4,
+            columnspacing=1.2,
+            **where,
+        )
+        drawn.get_title().set(**self.lettering)
+        for text, name in zip(drawn.get_texts(), names, strict=True):
+            text.set(text=name, **self.lettering)
+
+    def handle(self, key: Key) -> Line2D:
+        return Line2D(
+            [],
+            [],
+            color=self.colour(key.colour),
+            marker=key.marker or "",
+            markersize=5.5,
+            fillstyle="none" if key.is_hollow else "full",
+            linestyle=key.stroke or "none",
+        )
+
+
+def _all_text(scene: Scene) -> str:
+    texts = [scene.title, *(label.text for label in scene.labels)]
+    texts += [scene.colour_bar.title] if scene.colour_bar else []
+    for axis in (scene.x, scene.y):
+        texts += [axis.title, *(axis.ticks or {}).values()]
+    for legend in scene.legends:
+        texts += [legend.title or "", *legend.keys]
+    return "".join(texts)
