@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 
 from pcamixdata.errors import InputError, check_choice, check_count
 from pcamixdata.files.atomic import expanded
-from pcamixdata.files.readers.cells import DECIMAL_MARKS
+from pcamixdata.files.readers.cells import NUMBER_WITH
 from pcamixdata.files.readers.choices import Choices, describe_labels
 from pcamixdata.files.readers.delimited import TextFile
 from pcamixdata.files.readers.sheets import Sheet
@@ -79,12 +80,10 @@ def read_table(
     """
     columns = {"label": label, "categorical": categorical, "numeric": numeric, "drop": drop}
     form = {"header": header, "sheet": sheet, "sep": sep, "decimal": decimal, "encoding": encoding}
-    return next(_read(path, None, _choices(**columns, **form, na=na, like=like)))
+    return next(iter(FileChunks(path, None, _choices(**columns, **form, na=na, like=like))))
 
 
-def read_chunks(
-    path: str | PathLike[str], rows: int = 100_000, **options: Any
-) -> Iterator[pd.DataFrame]:
+def read_chunks(path: str | PathLike[str], rows: int = 100_000, **options: Any) -> "FileChunks":
     """Read the same table as `read_table`, with one chunk in memory at a time.
 
     The call goes through the file once, to settle each column's type and to raise any error
@@ -99,8 +98,8 @@ def read_chunks(
 
     Returns
     -------
-    Iterator of DataFrame
-        Chunks with the same dtypes. Their `attrs` are those of the whole file.
+    iterable of DataFrame
+        Chunks with the same dtypes, read anew by each loop. They and it have the file's `attrs`.
 
     Examples
     --------
@@ -108,14 +107,14 @@ def read_chunks(
     >>> [len(chunk) for chunk in read_chunks(gironde_path("housing"), 200)]
     [200, 200, 142]
     """
-    return _read(path, check_count("rows", rows), _choices(**options))
+    return FileChunks(path, check_count("rows", rows), _choices(**options))
 
 
 def _choices(
     categorical: Any = (), numeric: Any = (), drop: Any = (), na: Any = (), **others: Any
 ) -> Choices:
     if others.get("decimal") is not None:
-        check_choice("decimal", others["decimal"], DECIMAL_MARKS)
+        check_choice("decimal", others["decimal"], NUMBER_WITH)
     if others.get("header") is not None:
         others["header"] = check_count("header", others["header"], 0)
     like = others["like"] = others.get("like") or {}
@@ -130,8 +129,28 @@ def _listed(given: Any) -> list[str]:
     return list(dict.fromkeys(map(level_text, () if several is None else several)))
 
 
-def _read(given: str | PathLike[str], rows: int | None, choices: Choices) -> Iterator[pd.DataFrame]:
-    path = expanded(given)
+class FileChunks:
+    """A file's table, which may be gone through any number of times."""
+
+    def __init__(self, path: str | PathLike[str], rows: int | None, choices: Choices) -> None:
+        self._table = table = _open(expanded(path), rows, choices)
+        label = False if table.label is None else table.label
+        self.attrs = {
+            "read": table.facts | {"labels": describe_labels(table.label, table.names)},
+            "reading": {"label": label, "na": choices.na} | table.reading,
+        }
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        start = 1
+        for frame in self._table.frames():
+            if self._table.label is None:
+                frame.index = pd.RangeIndex(start, start + len(frame))
+            start += len(frame)
+            frame.attrs = self.attrs
+            yield frame
+
+
+def _open(path: Path, rows: int | None, choices: Choices) -> TypedTable | UntypedTable:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"Cannot read {path}: it is a folder or a pipe. Name a file.")
@@ -143,19 +162,5 @@ def _read(given: str | PathLike[str], rows: int | None, choices: Choices) -> Ite
     if choices.sheet is not None and not is_workbook and form != "R":
         raise InputError(f"Only a workbook or an R file has sheets, and {path} is neither.")
     if form:
-        return _finished(TypedTable(path, choices, rows))
-    return _finished(
-        UntypedTable((Sheet if is_workbook else TextFile)(path, choices), choices, rows)
-    )
-
-
-def _finished(table: TypedTable | UntypedTable) -> Iterator[pd.DataFrame]:
-    """Number the rows that have no labels, and say how the file was read."""
-    facts, start = table.facts | {"labels": describe_labels(table.label, table.names)}, 1
-    reading = {"label": False if table.label is None else table.label, "na": table.choices.na}
-    for frame in table.frames():
-        if table.label is None:
-            frame.index = pd.RangeIndex(start, start + len(frame))
-        start += len(frame)
-        frame.attrs = {"read": facts, "reading": reading | table.reading}
-        yield frame
+        return TypedTable(path, choices, rows)
+    return UntypedTable((Sheet if is_workbook else TextFile)(path, choices), choices, rows)

@@ -223,7 +223,7 @@ def test_labels(write, text, options, labels, columns):
         (LONG + "1,a,many\n", {"numeric": ["y"]}, "'y' must be numeric, but holds 'many'"),
         (LONG + "1,a,#DIV/0!\n", {}, "'y' must be numeric, but holds '#DIV/0!'"),
         (CLEAN, {"header": -1}, "header must be a whole number"),
-        (CLEAN, {"header": 5}, "no rows below"),
+        (CLEAN, {"header": 5}, "no table here"),
         ("<html><table><tr><td>1</td></tr></table></html>", {}, "Save it as CSV"),
     ],
     ids=lambda value: str(value)[-20:],

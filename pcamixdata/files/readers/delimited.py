@@ -28,7 +28,7 @@ from pcamixdata.files.readers.layout import Layout, Record, as_block
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1251", "gb18030")
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 HEAD_SIZE = 1 << 20  # what the encoding and the dialect are judged on
-BLOCK_SIZE, BLOCK_LINES = 1 << 22, 2000  # a block has at least these, to spread the cost of a call
+BLOCK_SIZE, BLOCK_LINES = 1 << 20, 2000  # a block has at least these, to spread the cost of a call
 LONGEST_CELL = 2000  # lines; an odd quote with no partner in so many is an inch mark or the like
 NAME_ENCODING = Option("Name its encoding, as in {}.", "encoding", "cp1252")
 
@@ -52,8 +52,10 @@ class TextFile:
         self.path = path
         with self._opened() as file:
             self.encoding = choices.encoding or _find_encoding(file.read(HEAD_SIZE), choices)
-        with self._text() as file:
-            head = _read_lines(file, HEAD_SIZE, 12).removeprefix("\ufeff")
+        with self._opened(as_text=True) as file:
+            head = "".join(file.readlines(HEAD_SIZE) + list(islice(file, 12))).removeprefix(
+                "\ufeff"
+            )
         if "\0" in head[:100] or re.match(r"(?i)\s*<(\?xml|!doctype|html|table)", head):
             cause = f"{path} is not a table of text in {self.encoding}, nor a workbook."
             raise InputError(Fault(f"{cause} Save it as CSV or xlsx.", NAME_ENCODING))
@@ -68,7 +70,7 @@ class TextFile:
         self.mends = [mend for mend in mends if re.search(mend[0], head)]
         if self.sep == " " or re.search(rf'\\"[^"{sep}\r\n]', head):
             self.mends.append((r'\\"', '""'))
-        self.head = self._mended(head)
+        self.head = self._mended(head.encode()).decode()
         self.line_length = len(head) // (head.count("\n") or head.count("\r") or 1)
         self.reading = {"sep": self.sep, "encoding": self.encoding}
         self.facts = {"format": "text", "encoding": self.encoding}
@@ -79,63 +81,61 @@ class TextFile:
         self.quotes_text = self.head.startswith('"')
 
     @contextmanager
-    def _opened(self) -> Iterator[IO[bytes]]:
+    def _opened(self, as_text: bool = False) -> Iterator[IO[Any]]:
         unpack = UNPACKERS.get(self.path.suffix.lower())
         try:
             with unpack(self.path) if unpack else self.path.open("rb") as file:
-                yield file
-        except DAMAGED as error:
-            raise InputError(f"Cannot read {self.path} ({error}). Get it again.") from error
-
-    @contextmanager
-    def _text(self) -> Iterator[IO[str]]:
-        try:
-            with self._opened() as file, io.TextIOWrapper(file, self.encoding, newline="") as text:
-                yield text
+                yield io.TextIOWrapper(file, self.encoding, newline="") if as_text else file
         except (UnicodeError, LookupError) as error:
             cause = f"Cannot read {self.path} as {self.encoding} ({error})."
             raise InputError(Fault(cause, NAME_ENCODING)) from error
+        except DAMAGED as error:
+            raise InputError(f"Cannot read {self.path} ({error}). Get it again.") from error
 
-    def _mended(self, text: str) -> str:
+    def _mended(self, data: bytes) -> bytes:
         for pattern, replacement in self.mends:
-            text = re.sub(pattern, replacement, text)
-        return text
+            data = re.sub(pattern.encode(), replacement.encode(), data)
+        return data
 
     def records(self) -> Iterator[Record]:
         return _split(self.head, self.sep)
 
-    def blocks(self, layout: Layout, misfits: dict[int, list[str]]) -> Iterator[pa.Table]:
-        """Yield a row for each line below the header. Those that do not fit go to `misfits`."""
+    def blocks(self, layout: Layout) -> Iterator[pa.Table]:
+        """Yield a row for each line below the header."""
         line = layout.lines_above
         # Where even numbers have quotes, "NA" is no more a level than NA is.
         sep, rows = re.escape(self.sep), "\n".join(self.head[:100_000].splitlines()[line:][:20])
         quotes_all = re.search(rf'{sep}"-?[\d.,]+"', rows) and not re.search(f'"{sep}[^"]', rows)
-        with self._text() as file:
-            if file.read(1) != "\ufeff":
-                file.seek(0)
-            list(islice(iter(file.readline, ""), line))
+        # Bytes that are UTF-8 already go to Arrow as they are, which saves a third of the time.
+        is_ready = self.encoding in ENCODINGS[:2] and not re.search("\r(?!\n)", self.head)
+        with self._opened(as_text=not is_ready) as file:
+            for _ in range(line):
+                file.readline()
             size = max(BLOCK_SIZE, BLOCK_LINES * self.line_length)
-            while text := self._mended(_read_lines(file, size)):
-                block, odd = _parse(text, self.sep, layout.width, bool(quotes_all))
-                if '"' in text and text.count("\n") > len(block) + len(odd):
-                    _check_quotes(text, self.sep, line)
+            while data := self._mended(_read_lines(file, size)):
+                block, odd = _parse(data, self.sep, layout.width, bool(quotes_all))
+                if b'"' in data and _count(data, b"\n") > len(block) + len(odd):
+                    _check_quotes(data.decode(), self.sep, line)
                 if odd:
-                    fitted = [
-                        layout.fit(cells, line + at + 1, misfits) for at, cells in odd.items()
-                    ]
-                    block = _insert(block, list(odd), as_block(fitted, layout.width))
+                    fitted = [layout.fit(row, line + at + 1) for at, row in odd.items()]
+                    block = _insert(block, list(odd), as_block(fitted))
                 line += len(block)
                 yield block
 
 
-def _read_lines(file: IO[str], size: int, more: int = 1) -> str:
-    """Read `size` characters and `more` line ends, and go on while a quote seems open."""
-    lines = [file.read(size), *islice(iter(file.readline, ""), more)]
-    quotes = sum(line.count('"') for line in lines if '"' in line)
-    while quotes % 2 and len(lines) < LONGEST_CELL:
+def _read_lines(file: IO[Any], size: int) -> bytes:
+    """Read about `size` characters as UTF-8, up to a line's end that is not inside quotes."""
+    lines, quotes = [file.read(size) + file.readline()], 0
+    while True:
+        lines[-1] = lines[-1].encode() if isinstance(lines[-1], str) else lines[-1]
+        quotes += b'"' in lines[-1] and _count(lines[-1], b'"')
+        if quotes % 2 == 0 or len(lines) > LONGEST_CELL:
+            return b"".join(lines)
         lines.append(file.readline())
-        quotes += lines[-1].count('"')
-    return "".join(lines)
+
+
+def _count(data: bytes, letter: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(letter)))  # quicker than count
 
 
 def _split(text: str, sep: str) -> Iterator[Record]:
@@ -147,9 +147,11 @@ def _split(text: str, sep: str) -> Iterator[Record]:
         return
 
 
-def _parse(text: str, sep: str, width: int, quotes_all: bool) -> tuple[pa.Table, dict[int, Any]]:
+def _parse(data: bytes, sep: str, width: int, quotes_all: bool) -> tuple[pa.Table, dict[int, Any]]:
     """Return the rows that have `width` cells, and the others by their position."""
-    odd, names, data = {}, list(map(str, range(width))), (text + "\n" * (text[-1] > "\r")).encode()
+    odd, names = {}, list(map(str, range(width)))
+    data = data if data.isascii() else data.decode("utf-8-sig").encode()  # checked once, here
+    data += b"" if data.endswith((b"\n", b"\r")) else b"\n"
 
     def set_aside(row: Any) -> str:
         odd[row.number - 1] = next(_split(row.text, sep), (0, [row.text]))[1]

@@ -1,7 +1,9 @@
 """The cells of a workbook's sheet, as text."""
 
 import re
+import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from pcamixdata.files.readers.choices import Choices, choose_table
 from pcamixdata.files.readers.layout import Layout, Record, as_block
 
 NOTES = re.compile(r"(?i)meta|notes?\b|read ?me|codebook|contents|cover|summary|structure|info")
+UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>')
 
 
 class Sheet:
@@ -37,6 +40,8 @@ class Sheet:
             ) from error
         name = choose_table(book.sheet_names, _likely_tables(sheets), choices)
         sheet = sheets.get(name) or book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+        if path.suffix.lower() in (".xlsx", ".xlsm"):
+            _check_computed(path, book.sheet_names.index(name))
         self.decimal = choices.decimal or "."
         cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         self.rows = [[c if type(c) is str else self._text(c) for c in row] for row in cells]
@@ -56,8 +61,8 @@ class Sheet:
     def records(self) -> Iterator[Record]:
         return enumerate(self.rows, 1)
 
-    def blocks(self, layout: Layout, _: object) -> Iterator[pa.Table]:
-        yield as_block(self.rows[layout.lines_above :], layout.width)
+    def blocks(self, layout: Layout) -> Iterator[pa.Table]:
+        yield as_block(self.rows[layout.lines_above :])
 
 
 def _likely_tables(sheets: dict[str, Any]) -> list[str]:
@@ -70,3 +75,14 @@ def _likely_tables(sheets: dict[str, Any]) -> list[str]:
     ]
     longest = max((sheets[name].height for name in numeric), default=0)
     return [name for name in names if name in numeric or sheets[name].height > longest]
+
+
+def _check_computed(path: Path, position: int) -> None:
+    """Refuse a formula whose value was never stored, which calamine gives as an empty cell."""
+    with suppress(KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        cells = archive.read(f"xl/worksheets/sheet{position + 1}.xml")
+        if b"<f" in cells and (found := UNCOMPUTED.search(cells)):
+            raise InputError(
+                f"Cell {found[1].decode()} holds a formula with no value. Open the workbook in a "
+                "spreadsheet and save it, so that its formulas are computed."
+            )

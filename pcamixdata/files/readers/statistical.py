@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pcamixdata.errors import require_extra
@@ -21,6 +22,8 @@ def read_r(path: Path, choices: Choices) -> tuple[pd.DataFrame, dict[str, str]]:
         "Date": lambda days, _: pd.to_datetime(pd.Series(days), unit="D").array,
         "POSIXct": lambda seconds, _: pd.to_datetime(pd.Series(seconds), unit="s").array,
         "haven_labelled": _haven_labelled,
+        "factor": _factor,
+        "ordered": lambda codes, attributes: _factor(codes, attributes).as_ordered(),
     }
     # It warns of each class that it does not know, such as a tibble's, and takes the next one.
     with warnings.catch_warnings(action="ignore"):
@@ -42,13 +45,27 @@ def _data_frames(content: Any, name: str) -> Iterator[tuple[str, pd.DataFrame]]:
         yield name, frame.rename_axis(index=None, columns=None)
 
 
+def _factor(codes: Any, attributes: Mapping[str, Any]) -> Any:
+    """rdata's own fails on the level that addNA makes, and loops over the cells."""
+    levels = pd.Index(
+        list(map(str, np.where(pd.isna(attributes["levels"]), "NA", attributes["levels"])))
+    )
+    return pd.Categorical(levels, levels.unique()).take(np.ma.filled(codes, 0) - 1, allow_fill=True)
+
+
 def _haven_labelled(values: Any, attributes: Mapping[str, Any]) -> Any:
     """R's haven package keeps SPSS's value labels and missing values as attributes."""
-    codes = pd.Series(values)
+    codes, named = pd.Series(values), attributes.get("labels")
     codes = codes.mask(codes.isin(attributes.get("na_values", [])))
     if "na_range" in attributes:
         codes = codes.mask(codes.between(*attributes["na_range"]))
-    return codes.array
+    labels = {} if named is None else {code: name for name, code in named.to_series().items()}
+    return _as_levels(codes, labels) if codes.dropna().isin(labels).all() else codes.array
+
+
+def _as_levels(codes: pd.Series, labels: Mapping[Any, str], is_ordered: bool = False) -> Any:
+    levels = {code: labels.get(code, level_text(code)) for code in sorted(codes.dropna().unique())}
+    return pd.Categorical(codes.map(levels), list(dict.fromkeys(levels.values())), is_ordered)
 
 
 def read_labelled(path: Path, choices: Choices) -> tuple[pd.DataFrame, dict[str, str]]:
@@ -58,15 +75,17 @@ def read_labelled(path: Path, choices: Choices) -> tuple[pd.DataFrame, dict[str,
 
     read = pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav
     frame, meta = read(str(path), dates_as_pandas_datetime=True)
-    frame, partly = frame.replace("", None), []
+    frame, kept = frame.mask(frame.isin([""])), []
     for name, labels in meta.variable_value_labels.items():
-        codes = frame[name].mask(frame[name].isin(pd.to_numeric(choices.na, errors="coerce")))
-        found = sorted(codes.dropna().unique())
-        is_labelled = [code in labels for code in found]
+        codes = frame[name].mask(
+            frame[name].isin([c for c in labels if level_text(c) in choices.na])
+        )
         # A scale with labels at its ends alone, or an age with one for "90 or more", is a number.
-        if name not in choices.numeric and (all(is_labelled) or name in choices.categorical):
-            levels = {code: labels.get(code, level_text(code)) for code in found}
-            frame[name] = pd.Categorical(codes.map(levels), list(dict.fromkeys(levels.values())))
-        elif any(is_labelled) and name not in choices.numeric:
-            partly += [f"{level_text(c)} ({labels[c]}) in {name!r}" for c in found if c in labels]
-    return frame, {"labelled values kept as numbers": ", ".join(partly)} if partly else {}
+        is_factor = codes.dropna().isin(labels).all() or name in choices.categorical
+        if is_factor and name not in choices.numeric:
+            frame[name] = _as_levels(codes, labels, meta.variable_measure.get(name) == "ordinal")
+        elif not is_factor:
+            kept += [
+                f"{level_text(c)} ({labels[c]}) in {name!r}" for c in labels if (codes == c).any()
+            ]
+    return frame, {"labelled values kept as numbers": ", ".join(kept)} if kept else {}

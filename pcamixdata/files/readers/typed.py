@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from pcamixdata.errors import InputError, MissingExtraError, quoted, repeats
-from pcamixdata.files.readers.cells import TEXT, Cells, is_number, without_codes
+from pcamixdata.files.readers.cells import TEXT, NUMBER, Cells, without_codes
 from pcamixdata.files.readers.choices import LABEL_ROWS, Choices, not_a_number
 from pcamixdata.files.readers.statistical import read_labelled, read_r
 from pcamixdata.tables.columns import level_text
@@ -87,14 +88,15 @@ class TypedTable:
         if (
             is_measure or (is_numeric and column.dtype.kind == "b")
         ) and name not in self.choices.categorical:
-            return without_codes(column.to_numpy(float, na_value=float("nan")), na)
+            # R's NA is a kind of NaN that makes numpy warn.
+            return without_codes(np.where(column.isna(), np.nan, column.astype(float)), na)
         if is_numeric:
             cells = Cells(
                 pa.chunked_array([pa.array(_as_text(column).tolist(), TEXT, from_pandas=True)]), na
             )
-            if "." not in cells.readings:
-                raise not_a_number(name, next(c for c in cells.present() if not is_number(c, ".")))
-            return cells.readings["."]
+            if cells.read(".") is None:
+                raise not_a_number(name, cells.strays(NUMBER)[0])
+            return cells.read(".")
         if name in self.choices.categorical or column.dtype.kind == "b":
             column = _as_text(column).astype("category")
         if column.dtype == "category":

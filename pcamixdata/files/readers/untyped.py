@@ -1,159 +1,152 @@
 """Tables from text files and sheets, whose columns get their types from all that they hold."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import DECIMAL_MARKS, MISSING, Cells, is_number
+from pcamixdata.files.readers.cells import MISSING, NUMBER_WITH, Cells, is_number
 from pcamixdata.files.readers.choices import LABEL_ROWS, Choices, not_a_number
 from pcamixdata.files.readers.delimited import TextFile
-from pcamixdata.files.readers.layout import Layout
+from pcamixdata.files.readers.layout import NO_ROWS, SAMPLE_COLUMNS, Layout, as_block
 from pcamixdata.files.readers.sheets import Sheet
 
 SPREADSHEET_ERRORS = {"#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
 
 
 class UntypedTable:
-    """One pass through the rows settles the types, and a second converts them."""
+    """One pass through the rows settles the types, and another converts them."""
 
     def __init__(self, file: TextFile | Sheet, choices: Choices, rows: int | None) -> None:
         self.file, self.choices, self.rows = file, choices, rows
-        self.layout = Layout(file.records(), choices)
-        self.names = list(self.layout.positions)
+        self.layout = layout = Layout(file.records(), choices)
+        self.names, self.whole = list(layout.positions), list[dict[str, Cells]]()
         self.variables = choices.variables(self.names)
-        self.whole = None if rows else list(self._blocks())
-        self._survey()
-        self._settle_types()
-
-    def _blocks(self) -> Iterator[dict[str, Cells]]:
-        wanted = {
-            *self.variables,
-            self.names[0],
-            self.choices.label,
-            self.choices.like.get("label"),
-        }
-        positions = {name: at for name, at in self.layout.positions.items() if name in wanted}
-        for block in _regrouped(self.layout.table_rows(self.file), self.rows):
-            yield {name: Cells(block[at], self.choices.na) for name, at in positions.items()}
-
-    def _survey(self) -> None:
-        """Find the readings that all of each column's cells allow, and the labels."""
-        choices, numeric = self.choices, set(self.choices.numeric)
-        self.readings = {n: {*DECIMAL_MARKS, "date"} for n in self.variables}
-        self.levels: dict[str, set[str]] = defaultdict(set)
-        self.doubts: dict[str, str] = {}
-        first_cells: list[str] = []
-        for block in self.whole or self._blocks():
-            if choices.label is None and len(first_cells) < LABEL_ROWS:
-                first_cells += (
-                    block[self.names[0]].labels()[: LABEL_ROWS - len(first_cells)].to_pylist()
-                )
-            for name, readings in self.readings.items():
-                cells = block[name]
-                if name in choices.categorical:
-                    self.levels[name].update(
-                        self._text(name, cells).drop_null().unique().to_pylist()
-                    )
-                    readings.clear()
-                if not readings:
-                    continue
-                readings.intersection_update(cells.readings)
-                if readings and name not in numeric and cells.has_codes():
-                    readings.clear()
-                if readings.issuperset(DECIMAL_MARKS) and name not in self.doubts:
-                    point, comma = (cells.readings[mark] for mark in DECIMAL_MARKS)
-                    if point is not comma and not np.array_equal(point, comma, equal_nan=True):
-                        self.doubts[name] = next(c for c in cells.present() if {*c} & {*".,"})
-                elif not cells.readings:
-                    _check_not_failed(name, cells)
-        self.label = choices.find_label(self.names, first_cells)
+        self.whole = [] if rows else list(self._blocks())
+        self.label = choices.find_label(self.names, self._first_cells())
         self.variables = [name for name in self.variables if name != self.label]
+        decimal = choices.decimal or (self._find_decimal() if "sep" in file.reading else None)
+        self._settle_types(decimal or ".")
+        self.reading = file.reading | {"header": layout.header, "decimal": decimal}
+        facts = {
+            "decimal mark": "comma" if decimal == "," else "point",
+            "lines above the names": layout.titles,
+            "lines of header": {0: "none", 1: ""}.get(layout.header, layout.header),
+            "names made up": quoted(layout.renamed),
+            "empty rows skipped": layout.skipped - len(layout.notes),
+            "lines skipped as notes": quoted(sorted(layout.notes)),
+        }
+        self.facts = file.facts | {term: str(fact) for term, fact in facts.items() if fact}
 
-    def _settle_types(self) -> None:
-        self.decimal = self._find_decimal()
-        mark, self.kinds = self.decimal or ".", {}
-        for name in self.variables:
-            self.kinds[name] = next((k for k in (mark, "date") if k in self.readings[name]), None)
-        for name in self.choices.numeric:
-            if self.kinds[name] != mark:
-                cells = (c for block in self.whole or self._blocks() for c in block[name].present())
-                raise not_a_number(name, next(cell for cell in cells if not is_number(cell, mark)))
+    def _blocks(self) -> Iterable[dict[str, Cells]]:
+        choices = self.choices
+        wanted = {*self.variables, self.names[0], choices.label, choices.like.get("label")}
+        positions = {name: at for name, at in self.layout.positions.items() if name in wanted}
+        return self.whole or (
+            {name: Cells(block[at], choices.na) for name, at in positions.items()}
+            for block in _regrouped(
+                self.layout.table_rows(self.file.blocks(self.layout)), self.rows
+            )
+        )
+
+    def _first_cells(self) -> list[str]:
+        cells: list[str] = []
+        for block in self._blocks():
+            first = Cells(block[self.names[0]].column[: LABEL_ROWS - len(cells)], ())
+            cells += first.text().to_numpy(zero_copy_only=False).tolist()
+            if len(cells) == LABEL_ROWS:
+                break
+        return cells
 
     def _find_decimal(self) -> str | None:
         """Return the mark that most columns need, or None if no number depends on it."""
-        if isinstance(self.file, Sheet) or self.choices.decimal:
-            return self.choices.decimal
-        votes = Counter(mark for name in self.variables for mark in self.readings[name])
+        like, sep, doubts = self.choices.like, self.file.reading["sep"], dict[str, Any]()
+        marks = {n: {*NUMBER_WITH} for n in self.variables if n not in self.choices.categorical}
+        places = [self.layout.positions[name] for name in marks][:SAMPLE_COLUMNS]
+        sample = as_block([[row[at] for at in places] for row in self.layout.rows])
+        votes = Counter(kind for cells in sample for kind in Cells(cells, self.choices.na).kinds)
+        # Only if the first cells do not tell are all read in both ways.
+        if votes["."] == votes[","]:
+            for block in self._blocks():
+                for name, own in marks.items():
+                    cells = block[name]
+                    own -= {mark for mark in own if cells.read(mark) is None}
+                    if len(own) == 2 and cells.read(".") is not cells.read(","):
+                        doubts[name] = doubts.get(name) or cells.strays("^[^.,]*$")[:1]
+            votes = Counter(mark for own in marks.values() for mark in own)
         if votes["."] != votes[","]:
-            return max(DECIMAL_MARKS, key=votes.__getitem__)
-        like, sep = self.choices.like, self.file.sep
+            return max(NUMBER_WITH, key=votes.__getitem__)
+        doubts = {
+            name: found[0] for name, found in doubts.items() if found and len(marks[name]) == 2
+        }
         if like.get("decimal") and like.get("sep", sep) == sep:
             return str(like["decimal"])
-        for name in self.variables:
-            cell = self.doubts.get(name) if len(self.readings[name]) > 1 else None
+        for name, cell in doubts.items():
             # Only where semicolons part the cells is 1.234 likely to be over a thousand.
-            if cell and ("," in cell or sep == ";"):
-                cause = (
-                    f"Column {name!r} holds {cell!r}, whose mark may set off decimals or thousands."
-                )
-                advice = Option(
-                    "Give the file's decimal mark, a point or a comma, with {}.", "decimal"
-                )
+            if "," in cell or sep == ";":
+                cause = f"Column {name!r} holds {cell!r}, which may have decimals or thousands."
+                advice = Option("Give the file's decimal mark, '.' or ',', with {}.", "decimal")
                 raise InputError(Fault(cause, advice, (name,)))
-        return "." if self.doubts else None
+        return "." if doubts else None
 
-    def _text(self, name: str, cells: Cells) -> pa.Array:
+    def _settle_types(self, mark: str) -> None:
+        self.levels = {name: set[str]() for name in self.choices.categorical}
+        self.kinds = {
+            name: [] if name in self.levels else [mark, "date"] for name in self.variables
+        }
+        numeric = set(self.choices.numeric)
+        for block in self._blocks():
+            for name, levels in self.levels.items():
+                levels.update(self._text(name, block[name]).drop_null().unique().to_pylist())
+            for name, kinds in self.kinds.items():
+                cells, must_be_numbers = block[name], name in numeric
+                kinds[:] = [kind for kind in kinds if cells.read(kind) is not None]
+                if mark in kinds and not must_be_numbers and cells.has_codes():
+                    kinds.clear()
+                # A formula that has failed is no level.
+                elif mark not in kinds and name not in self.levels:
+                    is_near = all(is_number(c) or c in SPREADSHEET_ERRORS for c in cells.first)
+                    strays = (
+                        cells.strays(NUMBER_WITH[mark].pattern)
+                        if is_near or must_be_numbers
+                        else []
+                    )
+                    if strays and (must_be_numbers or SPREADSHEET_ERRORS.issuperset(strays)):
+                        raise not_a_number(name, strays[0])
+
+    def _text(self, name: str, cells: Cells) -> Any:
         known, at = self.choices.categorical.get(name, ()), self.layout.positions[name]
-        usual = {""} if self.choices.na == [""] else MISSING
+        usual = frozenset({""}) if self.choices.na == [""] else MISSING
         # R quotes its text, so there a bare NA is missing whatever the levels are.
         missing = usual.difference(known) | (usual & {"NA" if self.file.quotes_text else ""})
         # R's own data has levels such as " inf 90%". Padding would show in the names too.
-        starts = {row[at][0] for row in self.layout.rows if row[at].strip() not in MISSING}
-        indent = starts == {" "} and not self.layout.typed_names[at].startswith(" ") and at > 0
-        return cells.levels({"", *missing, *self.choices.na}, indent, known)
+        present = (row[at] for row in self.layout.rows if row[at].strip() not in MISSING)
+        indent = not self.layout.is_padded and {cell[0] for cell in present} == {" "}
+        return cells.text({"", *missing, *self.choices.na}, indent, known)
 
     def frames(self) -> Iterator[pd.DataFrame]:
-        for block in self.whole or self._blocks():
+        for block in self._blocks():
             frame = pd.DataFrame({n: self._column(n, block[n]) for n in self.variables}, copy=False)
             if self.label is not None:
                 frame.index = pd.Index(
-                    block[self.label].labels().to_pandas(), name=self.label or None
+                    block[self.label].text().to_pandas().array, name=self.label or None
                 )
             yield frame
 
     def _column(self, name: str, cells: Cells) -> Any:
-        if kind := self.kinds[name]:
-            return np.require(cells.readings[kind], requirements="W")
-        text = self._text(name, cells).to_pandas()
+        if kinds := self.kinds[name]:
+            return cells.read(kinds[0])
+        text = self._text(name, cells).to_pandas().array
         return pd.Categorical(text, sorted(self.levels[name])) if name in self.levels else text
-
-    @property
-    def reading(self) -> dict[str, Any]:
-        return self.file.reading | {"header": self.layout.header, "decimal": self.decimal}
-
-    @property
-    def facts(self) -> dict[str, str]:
-        layout = self.layout
-        facts = {
-            "decimal mark": "comma" if self.decimal == "," else "point",
-            "lines above the names": layout.titles,
-            "lines of header": {0: "none", 1: ""}.get(layout.header, layout.header),
-            "names made up": quoted(layout.renamed),
-            "empty rows skipped": layout.empty_rows,
-            "lines skipped as notes": quoted(sorted(layout.note_lines)),
-        }
-        return self.file.facts | {term: str(fact) for term, fact in facts.items() if fact}
 
 
 def _regrouped(blocks: Iterable[pa.Table], rows: int | None) -> Iterator[pa.Table]:
     """Join and cut the blocks into ones of `rows` rows, or into one."""
     waiting, total = [], 0
-    for block in blocks:
+    for block in filter(len, blocks):
         waiting.append(block)
         total += len(block)
         while rows and sum(map(len, waiting)) >= rows:
@@ -161,14 +154,6 @@ def _regrouped(blocks: Iterable[pa.Table], rows: int | None) -> Iterator[pa.Tabl
             yield joined[:rows]
             waiting = [joined[rows:]]
     if not total:
-        raise InputError("The file has no rows below its column names.")
+        raise InputError(NO_ROWS)
     if any(waiting):
         yield pa.concat_tables(waiting)
-
-
-def _check_not_failed(name: str, cells: Cells) -> None:
-    """Refuse a column that would be numbers but for formulas that failed."""
-    if all(is_number(cell) or cell in SPREADSHEET_ERRORS for cell in cells.first):
-        strays = [cell for cell in cells.present() if not is_number(cell)]
-        if strays and SPREADSHEET_ERRORS.issuperset(strays):
-            raise not_a_number(name, strays[0])
