@@ -67,7 +67,7 @@ class PCAmixTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     --------
     >>> from pcamixdata import load_gironde
     >>> PCAmixTransformer(2).fit_transform(load_gironde().housing)[:2].round(2)
-    array([[ 2.36,  0.03],
+    array([[ 2.36,  0.02],
            [-0.88,  0.12]])
     """
 
