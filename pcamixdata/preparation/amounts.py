@@ -66,6 +66,8 @@ def find_format(cells: Mapping[str, int]) -> tuple[str, list[str]] | None:
     texts, counts = [text.strip() for text in present], np.array([cells[text] for text in present])
     if 2 * sum(map(has_digit, texts)) <= len(texts) or any(map(CODE.fullmatch, texts)):
         return None
+    if texts == ["1"]:  # a tick
+        return None
     unit = _usual_unit(texts)
     readings = {mark: parse_numbers(texts, mark, unit) for mark in ".,"}
     n_read = {mark: int(np.isfinite(numbers).sum()) for mark, numbers in readings.items()}

@@ -1,18 +1,16 @@
 """Learning a table's steps from the summaries of its columns."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.preparation import exclusions
-from pcamixdata.preparation.amounts import NumberFormat, find_format
+from pcamixdata.preparation.amounts import NumberFormat
 from pcamixdata.preparation.choices import Choices
+from pcamixdata.preparation.conversions import convert, find_formats, with_numbers
 from pcamixdata.preparation.editing import distinct_values, with_columns
 from pcamixdata.preparation.levels import (
     is_declared,
@@ -21,20 +19,12 @@ from pcamixdata.preparation.levels import (
     learn_scale,
     learn_tick_box,
 )
+from pcamixdata.preparation.plan import Plan
 from pcamixdata.preparation.sources import Source, edited, frames_of
-from pcamixdata.preparation.steps import (
-    LeaveOut,
-    LevelRule,
-    ReadNumbers,
-    Recode,
-    Scale,
-    Score,
-    as_numbers,
-)
 from pcamixdata.preparation.summaries import Summary, numeric_names, summarize
 from pcamixdata.preparation.totals import Total, find_total, is_total
 from pcamixdata.tables.checks import MOST_LEVELS
-from pcamixdata.tables.prepared import Change, Step
+from pcamixdata.tables.prepared import Change
 
 
 class Cleaning:
@@ -83,7 +73,7 @@ class Cleaning:
 
     @property
     def _numbers(self) -> Source:
-        return edited(self.source, partial(_with_numbers, self.plan.formats))
+        return edited(self.source, partial(with_numbers, self.plan.formats))
 
     def _summarize(self, source: Source, names: list[str], as_values: Any = ()) -> Summary:
         return summarize(source, names, self.choices.weight_row, set(as_values))
@@ -100,65 +90,16 @@ class Cleaning:
             summary.numbers.pop(name, None)
             summary.values.pop(name, None)
             self.plan.leave_out(name, summary.rows, exclusions.NOT_VALUES)
-        self.plan.formats = self._find_formats()
-        self._convert()
-        for name, column in summary.numbers.items():
-            if column.infinite:
-                self.plan.formats[name] = NumberFormat(decimal=".", unit="", missing=[])
-                self.plan.changes.append(Change(name, "made missing", column.infinite, "infinite"))
-
-    def _find_formats(self) -> dict[str, NumberFormat]:
-        found = {}
-        for name, column in self.summary.values.items():
-            if name in self.choices.categorical or name in self.ordinal:
-                continue
-            if column.counts and all(isinstance(value, timedelta) for value in column.counts):
-                found[name] = ("seconds", [".", ","])
-            elif is_declared(self.dtypes[name]) or exclusions.why_not_levels(column):
-                continue
-            elif form := find_format(column.texts):
-                found[name] = form
-        # A column that can be read either way follows its file, or else the other columns.
-        votes = Counter(marks[0] for _, marks in found.values() if len(marks) == 1)
-        usual = self.decimal or max(".,", key=votes.__getitem__)
-        return {
-            name: NumberFormat(decimal=usual if usual in marks else marks[0], unit=unit, missing=[])
-            for name, (unit, marks) in sorted(found.items())
-        }
-
-    def _convert(self) -> None:
-        """Summarize the text columns that hold numbers again, as numbers, and list what is lost."""
-        formats = self.plan.formats
-        lost_names = {name: f"{name}\0lost" for name in formats}
-
-        def split(frame: pd.DataFrame) -> pd.DataFrame:
-            numbers = _with_numbers(formats, frame)
-            lost = {
-                lost_name: frame[name].where(numbers[name].isna().to_numpy()).array
-                for name, lost_name in lost_names.items()
-            }
-            return pd.concat([numbers, pd.DataFrame(lost, frame.index)], axis=1)
-
-        if not formats:
-            return
-        names = [*formats, *lost_names.values()]
-        found = self._summarize(edited(self.source, split), names, lost_names.values())
-        for name, form in formats.items():
-            del self.summary.values[name]
-            numbers = self.summary.numbers[name] = found.numbers[name]
-            lost = found.values[lost_names[name]]
-            form["missing"] = sorted(lost.texts)
-            notes = [f"in {form['unit']}"] * bool(form["unit"])
-            notes += ["with a decimal comma"] * (form["decimal"] == ",")
-            self.plan.changes.append(Change(name, "made numbers", numbers.cells, ", ".join(notes)))
-            if lost.cells:
-                detail = f"not numbers: {quoted(form['missing'] or [''], 5)}"
-                self.plan.changes.append(Change(name, "made missing", lost.cells, detail))
+        declared = {name for name in summary.values if is_declared(self.dtypes[name])}
+        declared.update(self.ordinal, self.choices.categorical)
+        self.plan.formats = find_formats(summary.values, declared, self.decimal)
+        convert(self.source, summary, self.plan, self.choices.weight_row)
 
     def _judge_numbers(self) -> None:
         suspects = []
         for name, column in self.summary.numbers.items():
-            if column.low == column.high == 1 and column.cells < self.summary.rows:
+            is_tick = column.low == column.high == 1 and name not in self.plan.formats
+            if is_tick and column.cells < self.summary.rows:
                 self._add_tick_box(name, Counter({"1": column.cells}))
             elif reason := exclusions.why_not_numeric(name, column):
                 self.plan.leave_out(name, column.cells, reason)
@@ -224,39 +165,6 @@ class Cleaning:
         self.plan.changes.append(change)
 
 
-@dataclass
-class Plan:
-    """What is to be done to each column."""
-
-    left_out: dict[str, Change] = field(default_factory=dict)
-    formats: dict[str, NumberFormat] = field(default_factory=dict)
-    rules: dict[str, LevelRule] = field(default_factory=dict)
-    scales: dict[str, Scale] = field(default_factory=dict)
-    changes: list[Change] = field(default_factory=list)
-
-    def leave_out(self, name: str, cells: int, reason: str) -> None:
-        self.left_out[name] = Change(name, "left out", cells, reason)
-
-    @property
-    def account(self) -> list[Change]:
-        """The changes. Of a column that is left out, nothing else is worth telling."""
-        told = [change for change in self.changes if change.column not in self.left_out]
-        return [*told, *self.left_out.values()]
-
-    @property
-    def steps(self) -> list[Step]:
-        steps: list[Step] = [LeaveOut(sorted(self.left_out))] if self.left_out else []
-        planned: list[tuple[Any, dict[str, Any]]] = [
-            (ReadNumbers, self.formats),
-            (Recode, self.rules),
-            (Score, self.scales),
-        ]
-        for kind, columns in planned:
-            if kept := {name: columns[name] for name in sorted(columns.keys() - self.left_out)}:
-                steps.append(kind(kept))
-        return steps
-
-
 def _with_text_coded(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """Find the distinct texts of a whole table once, as that is most of the work."""
     coded = {}
@@ -266,13 +174,8 @@ def _with_text_coded(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return with_columns(frame, coded)
 
 
-def _with_numbers(formats: dict[str, NumberFormat], frame: pd.DataFrame) -> pd.DataFrame:
-    numbers = {name: as_numbers(frame[name], form)[0] for name, form in formats.items()}
-    return with_columns(frame, numbers)
-
-
 def _without_total(
     total: Total, formats: dict[str, NumberFormat], frame: pd.DataFrame
 ) -> pd.DataFrame:
-    found = is_total(_with_numbers(formats, frame), total)
-    return frame[~found] if np.any(found) else frame
+    found = is_total(with_numbers(formats, frame), total)
+    return frame[~found] if found.any() else frame

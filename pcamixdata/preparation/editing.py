@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Integers
+from pcamixdata.tables.frames import COPY_ON_WRITE, TableLike, as_frame
 
 APPLIED = "applied"  # the key, in a frame's attrs, of the steps that must not be applied again
 
@@ -21,20 +22,24 @@ def distinct_values(column: pd.Series) -> tuple[Integers, pd.Index]:
         if is_used[:-1].all():
             return codes, values
         return np.append(np.cumsum(is_used[:-1]) - 1, -1)[codes], values[is_used[:-1]]
-    # pandas 2 makes a value of Arrow's null type.
-    cells: Any = column.astype(object) if str(column.dtype) == "null[pyarrow]" else column
+    # These Arrow types would give a missing or an unused value as one of the column's.
+    is_odd = str(column.dtype).startswith(("null", "dictionary"))
+    cells: Any = column.astype(object) if is_odd else column
     return cells.factorize()
 
 
+def detached(table: TableLike) -> pd.DataFrame:
+    """Return a table as a frame that edits to the user's own cannot reach, nor the reverse."""
+    return as_frame(table).copy(deep=not COPY_ON_WRITE)
+
+
 def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
-    """Return a frame in which some columns are replaced, each in its own place."""
+    """Return a frame in which columns are replaced, each in its own place, or added."""
     if not columns:
         return frame
     # Unlike assignment, this takes a time proportional to the number of columns.
-    cells = {
-        name: columns[name] if name in columns else frame[name].array for name in frame.columns
-    }
-    changed = pd.DataFrame(cells, frame.index, copy=False)
+    cells = {name: None if name in columns else frame[name] for name in frame.columns}
+    changed = pd.DataFrame({**cells, **columns}, frame.index, copy=False)
     changed.attrs = frame.attrs
     return changed
 

@@ -103,13 +103,11 @@ def is_identifier_if_unique(name: str, column: NumberSummary) -> bool:
 
 
 def why_not_levels(column: ValueCounts) -> str | None:
-    """Judge by the cells' types."""
-    for value in column.counts:
-        if isinstance(value, DATE_TYPES):
-            return DATES
-        if not isinstance(value, LEVEL_TYPES):
-            return NOT_VALUES
-    return None
+    """Judge by the type of most cells, as a sheet may have turned a few into dates."""
+    odd = [value for value in column.counts if not isinstance(value, LEVEL_TYPES)]
+    if 2 * sum(column.counts[value] for value in odd) <= column.counts.total():
+        return None
+    return DATES if any(isinstance(value, DATE_TYPES) for value in odd) else NOT_VALUES
 
 
 def why_not_categorical(

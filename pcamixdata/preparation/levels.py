@@ -1,5 +1,6 @@
 """Learning what becomes of a categorical column's cells."""
 
+import math
 from collections import Counter
 from typing import Any
 
@@ -109,14 +110,19 @@ def _ordered_levels(
     column: ValueCounts, dtype: Any, merged: dict[str, str], added: list[str]
 ) -> list[Level]:
     """List the levels in their declared order, or else sorted. Codes stay numbers if all are."""
-    are_numbers = all(isinstance(value, int | float) for value in column.counts)
+    are_numbers = all(map(_is_code, column.counts))
     values = dtype.categories.tolist() if is_declared(dtype) else []
     values += sorted(column.counts, key=None if are_numbers else level_text)
     by_text = {level_text(value): value for value in values}
     texts = [text for text in by_text if text.strip() and text not in merged and text not in added]
-    if not added and all(isinstance(by_text[text], int | float) for text in texts):
+    if not added and all(_is_code(by_text[text]) for text in texts):
         return [by_text[text] for text in texts]
     return [*texts, *added]
+
+
+def _is_code(value: object) -> bool:
+    """Whether a level can be stored as the number or the boolean that it is."""
+    return isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
 
 
 def learn_scale(

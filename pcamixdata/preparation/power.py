@@ -8,14 +8,14 @@ import pandas as pd
 
 from pcamixdata.core.arrays import Floats
 from pcamixdata.errors import InputError, is_pair, quoted
-from pcamixdata.preparation.editing import apply_once, with_columns
+from pcamixdata.preparation.editing import apply_once, detached, with_columns
 from pcamixdata.preparation.results import PreparedResult, extended, unpack
 from pcamixdata.preparation.summaries import numeric_names
 from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import slot
 from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.columns import read_numbers
-from pcamixdata.tables.frames import TableLike, as_frame
+from pcamixdata.tables.frames import TableLike
 from pcamixdata.tables.new_rows import UnknownRule
 from pcamixdata.tables.prepared import Change
 from pcamixdata.tables.weights import read_row_weights
@@ -108,7 +108,7 @@ def yeojohnson(
     table, reader = unpack(data, weight_row)
     if comes_in_parts(table):
         raise InputError("Yeo-Johnson's λ needs the whole table in memory. Read it whole.")
-    frame, weight_row = as_frame(table), reader.weight_row
+    frame, weight_row = detached(table), reader.weight_row
     untouched = [weight_row] if isinstance(weight_row, str) else []
     power, changes = learn_power(frame, untouched, read_row_weights(frame, weight_row), bounds)
     return YeoJohnson(

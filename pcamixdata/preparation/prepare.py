@@ -10,12 +10,13 @@ from pcamixdata.core.table import WeightType
 from pcamixdata.errors import Fault, InputError, Option, check_count
 from pcamixdata.preparation.choices import Choices, MissingRule, Names, Ordinal, as_names
 from pcamixdata.preparation.cleaning import Cleaning
+from pcamixdata.preparation.editing import detached, with_columns
 from pcamixdata.preparation.power import learn_power
 from pcamixdata.preparation.results import PreparedResult, extended, unpack
 from pcamixdata.preparation.sources import Chunks, Source
 from pcamixdata.results.printing import Section
 from pcamixdata.tables.chunks import comes_in_parts
-from pcamixdata.tables.frames import TableLike, as_frame
+from pcamixdata.tables.frames import TableLike
 from pcamixdata.tables.prepared import Change
 from pcamixdata.tables.weights import read_row_weights
 
@@ -129,11 +130,10 @@ def prepare(
     if comes_in_parts(table):
         _check_chunks(table, choices, yeojohnson)
         source = Chunks(table)
-    elif weight_column == WEIGHTS:
-        frame, _, weights = reader.join(table, None)
-        source = pd.concat([frame, pd.DataFrame({WEIGHTS: weights}, frame.index)], axis=1)
     else:
-        source = as_frame(table)
+        source = detached(table)
+        if weight_column == WEIGHTS:
+            source = with_columns(source, {WEIGHTS: reader.join(table, None)[2]})
 
     cleaning = Cleaning(source, choices, earlier.reading.get("decimal"))
     source, preparation = cleaning.result(), extended(earlier, cleaning.steps, cleaning.changes)

@@ -7,8 +7,9 @@ import pandas as pd
 
 from pcamixdata.core.table import WeightType
 from pcamixdata.errors import InputError
+from pcamixdata.preparation.editing import detached
 from pcamixdata.results.slots import Slots, slot
-from pcamixdata.tables.frames import TableLike, as_frame
+from pcamixdata.tables.frames import TableLike
 from pcamixdata.tables.intake import unwrap
 from pcamixdata.tables.prepared import Change, Preparation, PreparedTable, Step
 from pcamixdata.tables.reader import Reader
@@ -30,7 +31,7 @@ class PreparedResult(PreparedTable, Slots):
 
     def transform(self, new: TableLike) -> pd.DataFrame:
         """Prepare other rows in the same way. No row is left out."""
-        return self.preparation.replay(as_frame(new))
+        return self.preparation.replay(detached(new))
 
 
 def unpack(

@@ -48,14 +48,14 @@ class ReadNumbers:
         columns = {}
         for name, form in self.formats.items():
             if name in frame:
-                columns[name], unread = as_numbers(frame[name], form)
+                columns[name], unread = _as_numbers(frame[name], form)
                 texts = {text for text in unread if not is_missing_mark(text)}
                 new = texts.difference(form["missing"])
                 _report(frame[name], new, columns[name], "not a number", unknown)
         return with_columns(frame, columns)
 
 
-def as_numbers(column: pd.Series, form: NumberFormat) -> tuple[Floats, list[str]]:
+def _as_numbers(column: pd.Series, form: NumberFormat) -> tuple[Floats, list[str]]:
     """Return a column's numbers, and its texts that are not numbers."""
     unread = []
     if column.dtype.kind == "m":

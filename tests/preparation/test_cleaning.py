@@ -98,6 +98,7 @@ def test_what_is_left_out(name, cells, reason):
         ("x", ["AaBb", "AABB", "aabb"] * 20),
         ("x", ["A+", "A-", "A", "<5", ">5", "1 2", "12"] * 9),
         ("x", [True, False] * 30),
+        ("x", ["1", "-"] * 30),
         ("x", pd.Categorical(["1", "2", "3"] * 20)),
         ("x", pd.cut(SHUFFLED, 3).astype(str)),
     ],
@@ -123,6 +124,7 @@ def test_real_variables_are_left_alone(name, cells):
         (["70 kg", "81.5 kg", "64kg"], [70, 81.5, 64]),
         (["1e-3", "1.5", "2.25", "refused"], [0.001, 1.5, 2.25, np.nan]),
         ([1.5, "2,5", Decimal(3), "3,25", "4,75", None], [1.5, 2.5, 3, 3.25, 4.75, np.nan]),
+        ([1.5, 2.5, datetime.date(2024, 5, 3), 4], [1.5, 2.5, np.nan, 4]),
         ([1, np.inf, 2, -np.inf], [1, np.nan, 2, np.nan]),
         (pd.to_timedelta(["1min", None, "2s"]), [60, np.nan, 2]),
     ],
@@ -238,6 +240,17 @@ def test_no_total_is_found_in_noise(rng):
 def test_other_kinds_of_table(districts, convert):
     table = districts.reset_index(drop=True)
     assert account(prepare(convert(table))) == account(prepare(table))
+
+
+@pytest.mark.parametrize("names", [["x", "y"], ["x", "y", "c"]])
+def test_edits_reach_neither_the_result_nor_the_table(small, names):
+    table = small[names].copy()
+    prepared = prepare(table)
+    shown = prepared.transform(table)
+    shown.loc[0, "x"] = 100
+    table.loc[1, "x"] = 200
+    assert table["x"][0] == 1
+    assert prepared.data["x"].tolist() == small["x"].tolist()
 
 
 def test_a_table_with_nothing_to_analyse_says_why():
