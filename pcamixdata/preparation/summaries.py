@@ -155,7 +155,7 @@ def summarize(
     for name in summary.numbers.keys() & summary.values.keys():
         if not summary.values[name].cells:
             del summary.values[name]
-        elif summary.numbers.pop(name).cells:
+        elif (numbers := summary.numbers.pop(name)).cells or numbers.infinite:
             mixed.append(name)
     if mixed:
         summary.values |= summarize(source, mixed, weight_row, mixed, most_values).values
