@@ -1,12 +1,11 @@
-"""Clusters of individuals."""
+"""A typology of the rows by k-means."""
 
-import numpy as np
-
+from pcamixdata.clustering.cloud import Cloud
 from pcamixdata.clustering.clusters import Clusters
-from pcamixdata.clustering.lloyd import Partition, partition
+from pcamixdata.clustering.lloyd import one_blas_thread
+from pcamixdata.clustering.starts import best_partition
 from pcamixdata.errors import check_count
-from pcamixdata.results.analysis import Result, check_result
-from pcamixdata.results.labels import axis_labels
+from pcamixdata.results.analysis import Result
 
 
 def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Clusters:
@@ -19,7 +18,7 @@ def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Cl
     res
         A result that has its rows. Its row weights are used.
     k
-        The number of clusters.
+        The number of clusters. `HCPC` can suggest one.
     ndim
         The number of axes to use, which may be more than the fit kept. By default, the
         result's kept axes. Rotated axes come first, then unrotated ones.
@@ -29,17 +28,19 @@ def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Cl
     Returns
     -------
     Clusters
+
+    Examples
+    --------
+    >>> from pcamixdata import PCAmix, kmeans, load_gironde
+    >>> clusters = kmeans(PCAmix(load_gironde().housing, ndim=2), 3)
+    >>> clusters.profile["size"].tolist()
+    [427, 14, 101]
+    >>> clusters.traits.groupby("group")["trait"].first().tolist()
+    ['council: inf 5%', 'primaryres: low', 'council: sup 5%']
     """
-    fit = check_result(res).fit
-    table = fit.matrix.table
-    k = check_count("The number of clusters, at most that of distinct rows,", k, 1, len(table))
-    ndim = res.ndim if ndim is None else check_count("ndim", ndim)
-    principal = fit.principal if ndim <= fit.principal.ndim else fit.refit(ndim=ndim).principal
-    ndim = check_count("ndim", ndim, 1, principal.ndim)
-    directions = np.hstack([fit.axes.directions, principal.directions[:, res.ndim :]])[:, :ndim]
-    scores = fit.matrix.times(directions)
-    weights = np.ones(len(table)) if table.weights is None else table.weights
-    inertia, centres, labels = partition(scores, weights, k, check_count("seed", seed, least=0))
-    order = np.argsort(centres[:, 0], kind="stable")
-    axes = [*axis_labels(res.ndim, res.is_rotated), *axis_labels(ndim)[res.ndim :]][:ndim]
-    return Clusters(res, Partition(inertia, centres[order], order.argsort()[labels]), axes)
+    k, seed = check_count("The number of clusters", k), check_count("seed", seed, least=0)
+    cloud = Cloud.of(res, ndim)
+    with one_blas_thread():
+        cloud.check_room_for(k)
+        found = best_partition(cloud.points, cloud.shares, k, seed)
+    return Clusters.of(res, "kmeans", cloud, found)

@@ -1,22 +1,18 @@
-"""Weighted k-means: k-means++ starts, Lloyd's steps, then Hartigan's single moves.
+"""Weighted k-means from given centres: Lloyd's steps, and Hartigan's single moves.
 
-scipy's k-means takes no weights, so only its nearest-centre search is used.
+scipy's k-means takes no weights, and scikit-learn is an optional dependency.
 """
 
-from contextlib import suppress
-from typing import NamedTuple
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pcamixdata.core.arrays import Floats, Integers, reciprocal
-from pcamixdata.errors import InputError
+from pcamixdata.core.arrays import Floats, Integers, blocks, reciprocal
 
-RESTARTS = 100
-TRIALS = 3
-REFINED = 15
-SAMPLED_ROWS = 5000
-MOST_STEPS = 300
-SETTLED = 1e-4  # the share of rows that may still be moving: none, under 10,000 rows
+MOST_STEPS = 1000  # real clusters settle in tens of steps; a million rows of noise, in hundreds
+MOST_MOVES = 300  # each costs a pass over the rows, and later ones gain next to nothing
 
 
 class Partition(NamedTuple):
@@ -25,85 +21,79 @@ class Partition(NamedTuple):
     labels: Integers
 
 
-def partition(points: Floats, weights: Floats, k: int, seed: int) -> Partition:
-    """Cluster centred points. On a long table the restarts use a sample, and the best goes on."""
-    random = np.random.default_rng(seed)
-    if len(points) > max(SAMPLED_ROWS, 100 * k):
-        # Far rows are drawn more often and weigh less, so a small distant cluster is not missed.
-        spread = weights * np.einsum("ij,ij->i", points, points)
-        chances = (weights / weights.sum() + spread / spread.sum()) / 2
-        rows = random.choice(len(points), max(SAMPLED_ROWS, 100 * k), p=chances)
-        with suppress(InputError):  # the sample has too few distinct rows
-            best = _best_start(points[rows], weights[rows] / chances[rows], k, random)
-            return _settle(points, weights, best.centres)
-    return _best_start(points, weights, k, random)
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Threads gain nothing on many small products, and wait for each other on a busy machine."""
+    return _thread_pools().limit(limits=1, user_api="blas")
 
 
-def _best_start(points: Floats, weights: Floats, k: int, random: np.random.Generator) -> Partition:
-    """Half of the starts are fresh. The others move one centre of the best partition so far."""
-    settled: dict[float, Partition] = {}
-    for start in range(RESTARTS):
-        kept = points[:0]
-        if 2 * start >= RESTARTS:
-            kept = np.delete(settled[min(settled)].centres, start % k, axis=0)
-        found = _settle(points, weights, _spread_out(points, weights, kept, k, random))
-        settled[found.inertia] = found
-    refined = (_refine(points, weights, settled[inertia]) for inertia in sorted(settled)[:REFINED])
-    return min(refined, key=lambda found: found.inertia)
+@cache
+def _thread_pools() -> Any:
+    import scipy.linalg  # noqa: F401  (scipy's own BLAS must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
-def _spread_out(
-    points: Floats, weights: Floats, centres: Floats, k: int, random: np.random.Generator
-) -> Floats:
-    """Add centres up to k, each the best of a few rows drawn far from the earlier centres."""
+def squared_distances(first: Floats, second: Floats) -> Floats:
     from scipy.spatial.distance import cdist
 
-    distances = cdist(centres, points, "sqeuclidean").min(axis=0, initial=np.inf)
-    while len(centres) < k:
-        chances = weights * distances * (distances > 1e-24) if len(centres) else weights
-        cumulative = chances.cumsum()
-        if not cumulative[-1]:
-            raise InputError(
-                f"{k} clusters are more than the {len(centres)} distinct rows on these axes. "
-                "Ask for fewer."
-            )
-        draws = random.random(TRIALS if len(centres) else 1) * cumulative[-1]
-        trials = points[cumulative.searchsorted(draws, "right")]
-        outcomes = np.minimum(distances, cdist(trials, points, "sqeuclidean"))
-        best = (outcomes @ weights).argmin()
-        centres, distances = np.vstack([centres, trials[best]]), outcomes[best]
-    return centres
+    return cdist(first, second, "sqeuclidean")
 
 
-def _settle(points: Floats, weights: Floats, centres: Floats) -> Partition:
-    from scipy.cluster.vq import vq
-    from scipy.sparse import csc_array
+def nearest_centres(points: Floats, centres: Floats) -> tuple[Integers, Floats]:
+    """Return each point's nearest centre, and how much further the next one is."""
+    labels, margins = np.empty(len(points), np.intp), np.empty(len(points))
+    for rows in blocks(len(points), len(centres)):
+        distances = squared_distances(centres, points[rows])
+        least = distances.min(axis=0)
+        labels[rows] = own = (distances == least).argmax(axis=0)
+        distances[own, np.arange(len(own))] = np.inf
+        margins[rows] = np.sqrt(distances.min(axis=0)) - np.sqrt(least)
+    return labels, margins
 
-    labels = np.full(len(points), -1)
+
+def from_labels(points: Floats, weights: Floats, labels: Integers, k: int) -> Partition:
+    sums = _sums(points, weights, labels, k)
+    return _scored(points, weights, sums[:, 1:] * reciprocal(sums[:, :1]), labels)
+
+
+def settle(points: Floats, weights: Floats, centres: Floats) -> Partition:
+    """Take Lloyd's steps until no point moves. Each point ends with its nearest centre.
+
+    A point cannot change cluster until the centres have drifted by its margin, so a step looks
+    again only at the points whose margin is used up. Late steps then cost next to nothing.
+    """
+    k, drift = len(centres), 0.0
+    labels, safe_until = nearest_centres(points, centres)
+    sums = _sums(points, weights, labels, k)
+    sizes = np.bincount(labels, minlength=k)
     for _ in range(MOST_STEPS):
-        earlier, (labels, distances) = labels, vq(points, centres, check_finite=False)
-        totals = _totals(labels, weights, centres)
-        for empty in np.flatnonzero(totals == 0):
-            farthest = np.argmax(weights * distances)
-            labels[farthest], distances[farthest] = empty, 0
-            totals = _totals(labels, weights, centres)
-        marks = csc_array((weights, labels, np.arange(len(labels) + 1)), (len(totals), len(labels)))
-        centres = marks @ points * reciprocal(totals)[:, None]
-        if np.count_nonzero(labels != earlier) <= SETTLED * len(points):
+        earlier, centres = centres, sums[:, 1:] * reciprocal(sums[:, :1])
+        for empty in np.flatnonzero(sizes == 0):
+            centres[empty] = points[np.argmax(weights * _residuals(points, centres, labels))]
+        drift += np.sort(np.linalg.norm(centres - earlier, axis=1))[-2:].sum()
+        rows = np.flatnonzero(safe_until <= drift)
+        found, margins = nearest_centres(points.take(rows, axis=0), centres)
+        safe_until[rows] = drift + margins
+        has_moved = found != labels[rows]
+        if not has_moved.any():
             break
+        rows, found = rows[has_moved], found[has_moved]
+        for sign, clusters in [(-1, labels[rows]), (1, found)]:
+            sums += sign * _sums(points[rows], weights[rows], clusters, k)
+            sizes += sign * np.bincount(clusters, minlength=k)
+        labels[rows] = found
     return _scored(points, weights, centres, labels)
 
 
-def _refine(points: Floats, weights: Floats, found: Partition) -> Partition:
-    """Move one row at a time while that pays, which escapes many of Lloyd's dead ends."""
-    from scipy.spatial.distance import cdist
-
+def refine(points: Floats, weights: Floats, found: Partition) -> Partition:
+    """Move one point at a time while that pays, which escapes many of Lloyd's dead ends."""
     centres, labels, rows = found.centres.copy(), found.labels.copy(), np.arange(len(points))
-    totals = _totals(labels, weights, centres)
-    distances = cdist(centres, points, "sqeuclidean")
-    for _ in range(MOST_STEPS):
+    totals = np.bincount(labels, weights, len(centres)).astype(float)
+    distances = squared_distances(centres, points)
+    for _ in range(MOST_MOVES):
         rest = totals[labels] - weights
-        rest[rest < 1e-9 * weights] = 0  # a row alone in its cluster stays
+        rest[rest < 1e-9 * weights] = 0  # a point alone in its cluster stays
         savings = distances[labels, rows] * totals[labels] * reciprocal(rest)
         gains = weights * (savings - distances / (1 + np.outer(reciprocal(totals), weights)))
         gains[labels, rows] = 0
@@ -113,16 +103,22 @@ def _refine(points: Floats, weights: Floats, found: Partition) -> Partition:
         for cluster, change in [(labels[row], -weights[row]), (target, weights[row])]:
             totals[cluster] += change
             centres[cluster] += change / totals[cluster] * (points[row] - centres[cluster])
-            distances[cluster] = cdist(centres[cluster, None], points, "sqeuclidean")
+            distances[cluster] = squared_distances(centres[cluster, None], points)
         labels[row] = target
     return _scored(points, weights, centres, labels)
 
 
+def _sums(points: Floats, weights: Floats, labels: Integers, k: int) -> Floats:
+    """Return a row for each cluster: its weight, and then the weighted sum of its points."""
+    columns = (np.bincount(labels, weights * column, k) for column in points.T)
+    return np.column_stack([np.bincount(labels, weights, k), *columns])
+
+
+def _residuals(points: Floats, centres: Floats, labels: Integers) -> Floats:
+    differences = centres.take(labels, axis=0)
+    differences -= points
+    return np.einsum("ij,ij->i", differences, differences)
+
+
 def _scored(points: Floats, weights: Floats, centres: Floats, labels: Integers) -> Partition:
-    residuals = centres.take(labels, axis=0)
-    residuals -= points
-    return Partition(float(weights @ np.einsum("ij,ij->i", residuals, residuals)), centres, labels)
-
-
-def _totals(labels: Integers, weights: Floats, centres: Floats) -> Floats:
-    return np.bincount(labels, weights, len(centres)).astype(float)
+    return Partition(float(weights @ _residuals(points, centres, labels)), centres, labels)
