@@ -11,7 +11,7 @@ import pandas as pd
 from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.files.atomic import expanded, replacing
 from pcamixdata.files.folders import ResultsFolder
-from pcamixdata.files.models import save_model
+from pcamixdata.files.models import model_text
 from pcamixdata.files.spreadsheets import check_workbook, save_csv, save_workbook
 from pcamixdata.interpret.description import dimdesc
 from pcamixdata.report.figures import draw_figures
@@ -157,7 +157,7 @@ class Output:
                 save_workbook(self.tables, draft / "results.xlsx")
             for name, ax in self.figures.items():
                 ax.figure.figure.savefig(draft / f"{name}.png", dpi=150)
-            save_model(self.result, draft / "model.json")
+            (draft / "model.json").write_text(model_text(self.result), encoding="utf-8")
             (draft / "report.html").write_text(self.page, encoding="utf-8")
             return [folder.path / file.name for file in sorted(draft.iterdir())]
 

@@ -13,14 +13,27 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import samples, seeded
 
-from pcamixdata import InputError, MFAmix, PCAmix, PCArot, predict, summary, supvar
+from pcamixdata import (
+    InputError,
+    MFAmix,
+    PCAmix,
+    PCArot,
+    dimdesc,
+    predict,
+    prepare,
+    read_table,
+    summary,
+    supvar,
+)
 from pcamixdata.files.atomic import replacing
 from pcamixdata.files.models import load_model, save_model
+from pcamixdata.files.models.checksum import checksum_of
 from pcamixdata.results.slots import Slots
 
 FOLDER = Path(__file__).parent
 HOUSING = FOLDER / "models" / "v1_housing.json"
 ROW_SLOTS = {"ind", "ind_partial", "scores", "scores_stand", "Z", "W", "rec"}
+ROW_SLOTS |= {"has_rows", "data", "weight_row", "rec_sup", "notes", "categories", "lst_groups"}
 
 
 @pytest.fixture
@@ -33,12 +46,14 @@ def reloaded(res, path):
     return load_model(path)
 
 
-def assert_same(found, expected):
+def assert_same(found, expected, unsaved=ROW_SLOTS):
     assert type(found) is type(expected)
     if isinstance(expected, Slots | dict):
         assert list(found) == list(expected)
-        for name in set(expected) - ROW_SLOTS:
-            assert_same(found[name], expected[name])
+        for name in set(expected) - unsaved:
+            # Where the missing values lie is saved for the global axes alone.
+            own = {"missing_coord"} if name == "separate_analyses" else set()
+            assert_same(found[name], expected[name], unsaved | own)
     elif isinstance(expected, pd.DataFrame | pd.Series):
         pd.testing.assert_frame_equal(pd.DataFrame(found), pd.DataFrame(expected), rtol=1e-13)
     else:
@@ -61,20 +76,59 @@ def test_a_loaded_model_has_every_table_but_those_of_the_rows(kind, gironde, tow
     assert_same(model, res)
     assert_same(PCArot(model, 3), PCArot(res, 3))
     assert_same(predict(model, towns), predict(res, towns))
+    assert_same(dimdesc(model), dimdesc(res))
     assert repr(summary(model)) == repr(summary(res))
     assert "ABZAC" not in path.read_text()
     with pytest.raises(InputError, match="keeps no rows"):
         _ = model.ind
 
 
+def as_javascript_writes(path):
+    """It has one kind of number, no negative zero, and its own order of fields."""
+
+    def number(text):
+        return int(float(text)) if float(text).is_integer() else float(text)
+
+    return json.dumps(json.loads(path.read_text(), parse_float=number), sort_keys=True)
+
+
 @seeded
-@given(sample=samples(), rotate=st.booleans())
-def test_a_saved_model_predicts_the_same(tmp_path_factory, sample, rotate):
-    res = PCAmix(sample.typed, weight_row=sample.weights)
+@given(
+    sample=samples(),
+    rotate=st.booleans(),
+    weight_type=st.sampled_from(["sampling", "counts"]),
+    choices=st.sampled_from([None, {"missing": "level", "pool": 0.1}, {"yeojohnson": True}]),
+)
+def test_a_saved_model_predicts_and_describes_the_same(
+    tmp_path_factory, sample, rotate, weight_type, choices
+):
+    table, weights = sample.typed, {"weight_row": sample.weights, "weight_type": weight_type}
+    if choices is None:
+        res = PCAmix(table, **weights)
+    else:
+        levels = sample.plain.select_dtypes(object).columns
+        res = PCAmix(prepare(table, categorical=levels, **choices, **weights))
     if rotate and res.ndim > 1:
         res = PCArot(res, 2)
-    model = reloaded(res, tmp_path_factory.getbasetemp() / "random.json")
-    assert_same(*(predict(each, sample.typed, unknown="ignore") for each in (model, res)))
+    save_model(res, path := tmp_path_factory.getbasetemp() / "random.json")
+    path.write_text(as_javascript_writes(path))
+    model = load_model(path)
+    assert model.preparation == res.preparation
+    assert_same(*(predict(each, table, unknown="ignore") for each in (model, res)))
+    assert_same(dimdesc(model, proba=1), dimdesc(res, proba=1))
+
+
+def test_a_model_remembers_how_its_file_was_read_and_prepared(tmp_path, path):
+    rows = ["id;rent;sex;size;done", "a;950 €;Male;1,5;yes", "b;1.200 €;Female;2,5;yes"]
+    rows += ["c;?;female;4;yes", "d;700,50 €;Female;1;yes", "e;810 €;Male;3;yes"]
+    (tmp_path / "t.csv").write_text("\n".join(rows), encoding="utf-8")
+    table = read_table(tmp_path / "t.csv")
+    res = PCAmix(prepare(table))
+    model = reloaded(res, path)
+    assert model.preparation == res.preparation
+    assert model.preparation.reading == table.attrs["reading"]
+    assert [change.column for change in model.preparation.changes][-2:] == ["sex", "done"]
+    assert_same(predict(model, table), predict(res, table))
 
 
 @pytest.mark.parametrize("case", ["housing", "housing_rotated_plane", "mfa_supplementary"])
@@ -96,6 +150,57 @@ def test_a_file_may_be_reformatted(path):
     assert_same(load_model(path), load_model(HOUSING))
 
 
+def test_version_1_files_survive_javascript_dropping_the_signs_of_zeros(path):
+    few, many = (FOLDER / "models" / f"v1_{name}_negative_zeros.json" for name in ("few", "many"))
+    path.write_text(as_javascript_writes(few))
+    assert_same(load_model(path), load_model(few))
+    path.write_text(as_javascript_writes(few).replace('"rows": ', '"rows": 1'))
+    with pytest.raises(InputError, match="was edited"):
+        load_model(path)
+    path.write_text(as_javascript_writes(many))
+    with pytest.warns(UserWarning, match="cannot be verified"):
+        assert_same(load_model(path), load_model(many))
+
+
+def test_a_version_1_model_can_be_saved_again(path):
+    model = load_model(FOLDER / "models" / "v1_mfa_supplementary.json")
+    assert_same(reloaded(model, path), model)
+
+
+def save_with_new_checksum(fields, path):
+    path.write_text(json.dumps(fields | {"checksum": checksum_of(json.dumps(fields))}))
+
+
+@pytest.mark.parametrize(
+    ("keys", "value", "message"),
+    [
+        ("version", "two", "version"),
+        ("variables centre", [1.0], "centre has the shape"),
+        ("variables centre 0", float("nan"), "not finite"),
+        ("variables scale 0", 0, "does not vary"),
+        ("variables scale 0", -1, "scale"),
+        ("variables centre 4", 0.9, "disagree"),
+        ("variables numeric 0", "owners", "repeated"),
+        ("variables categorical 0 levels", ["a", "a"], "repeat"),
+        ("variables rows", 1, "counts of rows"),
+        ("axes eigenvalues 0", 2.4, "do not follow"),
+        ("axes directions 0 0", 0.1, "not unit"),
+        ("axes sign", "any", "sign"),
+        ("rotation matrix 0 0", 2, "not orthogonal"),
+        ("preparation steps 0 step", "guess", "unknown step"),
+        ("preparation steps 0 fields rules houses missing", "none", "unknown level"),
+    ],
+)
+def test_a_new_checksum_does_not_make_a_file_valid(housing, path, keys, value, message):
+    save_model(PCArot(PCAmix(prepare(housing, missing="level", pool=0.01)), 2), path)
+    fields = json.loads(path.read_text())
+    *outer, last = (int(key) if key.isdigit() else key for key in keys.split())
+    reduce(getitem, outer, fields)[last] = value
+    save_with_new_checksum(fields, path)
+    with pytest.raises(InputError, match=f"not a valid model.*{message}"):
+        load_model(path)
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -104,7 +209,7 @@ def test_a_file_may_be_reformatted(path):
         (lambda text: "[" * 100_000, "damaged, or is not JSON"),
         (lambda text: "[]", "not a pcamixdata model"),
         (lambda text: '{"version": 1}', "not a pcamixdata model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2.*Upgrade"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "version 3.*Upgrade"),
         (lambda text: text.replace("2.5268", "2.5269"), "damaged or was edited"),
         (lambda text: text.replace("1.0,", "NaN,", 1), "damaged or was edited"),
         (lambda text: text.replace("1.0,", "", 1), "damaged or was edited"),
