@@ -105,10 +105,14 @@ class Cleaning:
                 self.plan.leave_out(name, column.cells, reason)
             elif name not in self.ordinal and exclusions.is_identifier_if_unique(name, column):
                 suspects.append(name)
-        if suspects:
-            for name, values in self._summarize(self._numbers, suspects, suspects).values.items():
-                if len(values.counts) == values.counts.total():
-                    self.plan.leave_out(name, values.cells, exclusions.IDENTIFIER)
+        counted = self._summarize(self._numbers, suspects, suspects).values if suspects else {}
+        unique = {
+            name: self.summary.numbers[name]
+            for name in suspects
+            if len(counted[name].counts) == counted[name].counts.total()
+        }
+        for name in exclusions.without_ranks(unique, self.names):
+            self.plan.leave_out(name, unique[name].cells, exclusions.IDENTIFIER)
 
     def _judge_texts(self) -> list[str]:
         """Leave out what is not a variable, and return the names of the other text columns."""

@@ -1,4 +1,4 @@
-"""Which columns are not variables, and why. Each function returns the reason, or None."""
+"""Which columns are not variables, and why."""
 
 import datetime
 import re
@@ -100,6 +100,21 @@ def is_identifier_if_unique(name: str, column: NumberSummary) -> bool:
     if MAYBE_IDENTIFIER.fullmatch(words):
         return counts_rows or ties >= LEAST_EXPECTED_TIES_IF_NAMED
     return (counts_rows and column.cells >= SHORTEST_COUNTER) or ties >= LEAST_EXPECTED_TIES
+
+
+def without_ranks(unique: dict[str, NumberSummary], columns: list[str]) -> list[str]:
+    """Pick the identifiers among numbers that never repeat.
+
+    A table needs one row counter. Several later columns that count from 1 are ranks.
+    """
+    ranks = [
+        name
+        for name, column in unique.items()
+        if (column.low, column.high) == (1, column.cells)
+        and name != columns[0]
+        and not MAYBE_IDENTIFIER.fullmatch(words_of(name))
+    ]
+    return [name for name in unique if len(ranks) < 2 or name not in ranks]
 
 
 def why_not_levels(column: ValueCounts) -> str | None:

@@ -85,8 +85,10 @@ class ValueCounts:
 def _sample(values: pd.Index, most: int) -> Any:
     if len(values) <= most:
         return slice(None)
-    cells = values.to_numpy(float if values.dtype.kind in "iuf" else object)
-    return np.argpartition(pd.util.hash_array(cells, categorize=False), most)[:most]
+    # A column may be integers in one chunk and floats in the next.
+    values = values.astype(float) if values.dtype.kind in "iuf" else values
+    hashes = pd.util.hash_pandas_object(values, categorize=False).to_numpy()
+    return np.argpartition(hashes, most)[:most]
 
 
 def _count_values(column: pd.Series, weights: Floats | None, most: int) -> ValueCounts:

@@ -136,6 +136,11 @@ def test_numbers_held_as_text(cells, numbers):
     assert prepared.changes.query("action == 'made missing'")["cells"].sum() == lost
 
 
+def test_several_rankings_are_variables(rng):
+    table = {name: rng.permutation(N) + 1 for name in ["district", "wealth", "crime"]}
+    assert list(prepare(table).data) == ["wealth", "crime"]
+
+
 def test_thirty_counts_as_text_are_one_number():
     table = beside_a_number(SHUFFLED // 2)
     as_text = table.astype({"x": str})
