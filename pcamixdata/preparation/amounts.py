@@ -37,9 +37,13 @@ def parse_numbers(texts: Any, decimal: str, unit: str) -> Floats:
     cells = pa.array(texts, pa.large_string())
     if unit:
         cells = pc.replace_substring(cells, unit, "", max_replacements=1)
+    # Only full-width digits are normalized, or a raised footnote mark would become a digit too.
+    is_wide = pc.match_substring_regex(cells, "[\uff10-\uff19]")
+    if pc.any(is_wide).as_py():
+        cells = pc.if_else(is_wide, pc.utf8_normalize(cells, "NFKC"), cells)
     cells = pc.replace_substring(pc.utf8_trim_whitespace(cells), "\u2212", "-")
-    if unit:  # accountants put a loss in brackets
-        cells = pc.replace_substring_regex(cells, r"^(?:\(\s*(.*?)\s*\)|-\s+(.*))$", r"-\1\2")
+    # Accountants put a loss in brackets, or its sign last.
+    cells = pc.replace_substring_regex(cells, r"^\(\s*(.*?)\s*\)$|^-\s+(.*)|^(.*\d)-$", r"-\1\2\3")
     between = "[ '\u2019\xa0\u202f" + ("," if decimal == "." else ".") + "]"
     whole = rf"(\d+|[1-9]\d{{0,2}}({between}\d{{2,3}})*{between}\d{{3}})"
     number = rf"^[-+]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?$"
@@ -65,6 +69,8 @@ def find_format(cells: Mapping[str, int]) -> tuple[str, list[str]] | None:
     present = [text for text in cells if not is_missing_mark(text)]
     texts, counts = [text.strip() for text in present], np.array([cells[text] for text in present])
     if 2 * sum(map(has_digit, texts)) <= len(texts) or any(map(CODE.fullmatch, texts)):
+        return None
+    if all(text.endswith(("-", ")")) for text in texts):  # classes such as 20-, 30- or (1), (2)
         return None
     if texts == ["1"]:  # a tick
         return None

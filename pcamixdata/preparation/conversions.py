@@ -50,12 +50,14 @@ def convert(source: Source, summary: Summary, plan: Plan, weight_row: str | None
         split = edited(source, partial(_with_lost_cells, formats))
         found = summarize(split, [*formats, *lost_names], weight_row, lost_names)
     for name, form in formats.items():
-        del summary.values[name]
+        texts = summary.values.pop(name).texts
         numbers = summary.numbers[name] = found.numbers[name]
         lost = found.values[name + LOST]
         form["missing"] = sorted(lost.texts)
         notes = [f"in {form['unit']}"] if form["unit"] else []
         notes += ["with a decimal comma"] if form["decimal"] == "," else []
+        if any(text.strip().startswith("(") for text in texts.keys() - lost.texts.keys()):
+            notes.append("negative where in brackets")
         plan.changes.append(Change(name, "made numbers", numbers.cells, ", ".join(notes)))
         if lost.cells:
             detail = f"not numbers: {quoted(form['missing'] or [''], 5)}"

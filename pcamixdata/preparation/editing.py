@@ -33,6 +33,12 @@ def detached(table: TableLike) -> pd.DataFrame:
     return as_frame(table).copy(deep=not COPY_ON_WRITE)
 
 
+def named_as(given: TableLike, frame: pd.DataFrame) -> pd.DataFrame:
+    """Give back the column names that were not text."""
+    names = {str(name): name for name in given.columns} if isinstance(given, pd.DataFrame) else {}
+    return frame.rename(columns=names)
+
+
 def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
     """Return a frame in which columns are replaced, each in its own place, or added."""
     if not columns:

@@ -41,7 +41,9 @@ SHORTEST_COUNTER = 21
 # Less evidence will do under a name such as "case".
 LEAST_EXPECTED_TIES, LEAST_EXPECTED_TIES_IF_NAMED = 20, 4
 YEARS = (1500, 2100)
-DAYS = (1900_01_01, 2100_12_31)
+# Dates written as 20240301, and as a spreadsheet's count of days, from 1982 to 2064.
+DATE_RANGES = ((1900_01_01, 2100_12_31), (30_000, 60_000))
+NAMED_DATE = re.compile(r"(.* )?((start|end|birth)?date|datum|fecha)( .*)?|day|time ?(stamp)?")
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|[a-z]{3,4}|[-+]\d\d:?(\d\d)?)?"
@@ -82,8 +84,9 @@ def why_not_numeric(name: str, column: NumberSummary) -> str | None:
         has_many = span >= min(MOST_CODES, column.cells - 1)
         if ROW_LABELS.fullmatch(words) or (has_many and NAMED_IDENTIFIER.fullmatch(words)):
             return IDENTIFIER
-        if "date" in words and DAYS[0] <= column.low <= column.high <= DAYS[1]:
-            return DATES
+    is_in_range = any(first <= column.low <= column.high <= last for first, last in DATE_RANGES)
+    if is_in_range and NAMED_DATE.fullmatch(words_of(name)):
+        return DATES
     return None
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pcamixdata.core.arrays import Floats
 from pcamixdata.errors import InputError, is_pair, quoted
-from pcamixdata.preparation.editing import apply_once, detached, with_columns
+from pcamixdata.preparation.editing import apply_once, detached, named_as, with_columns
 from pcamixdata.preparation.results import PreparedResult, extended, unpack
 from pcamixdata.preparation.summaries import numeric_names
 from pcamixdata.results.printing import Section
@@ -66,8 +66,7 @@ class YeoJohnson(PreparedResult):
         frame = super().transform(new)
         if absent := [name for name in self._power.lambdas if name not in frame]:
             raise InputError(f"The table lacks these variables: {quoted(absent, 50)}. Add them.")
-        given = {str(name): name for name in new.columns} if isinstance(new, pd.DataFrame) else {}
-        return frame.rename(columns=given)
+        return named_as(new, frame)
 
     def sections(self) -> list[Section]:
         lambdas = self.lambdas.round(3).to_frame()
@@ -160,7 +159,7 @@ def likeliest_lambda(
 ) -> float:
     """Find the λ under which the transformed values are likeliest to be normal.
 
-    scipy's `yeojohnson_normmax` takes no weights.
+    scipy's `yeojohnson_normmax` finds the same λ, but it is slower and takes no weights.
     """
     counted = ~np.isnan(values) if weights is None else ~np.isnan(values) & (weights > 0)
     # Counts and ratings have few distinct values, and each is transformed once.

@@ -1,20 +1,23 @@
 """Making any table fit to analyse, in a way that can be replayed on new rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import pandas as pd
 
+from pcamixdata.core.imputer import AxesImputer
 from pcamixdata.core.table import WeightType
 from pcamixdata.errors import Fault, InputError, Option, check_count
 from pcamixdata.preparation.choices import Choices, MissingRule, Names, Ordinal, as_names
 from pcamixdata.preparation.cleaning import Cleaning
 from pcamixdata.preparation.editing import detached, with_columns
+from pcamixdata.preparation.imputation import completed, with_imputer
 from pcamixdata.preparation.power import learn_power
 from pcamixdata.preparation.results import PreparedResult, extended, unpack
 from pcamixdata.preparation.sources import Chunks, Source
 from pcamixdata.results.printing import Section
+from pcamixdata.results.slots import slot
 from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.frames import TableLike
 from pcamixdata.tables.prepared import Change
@@ -29,6 +32,19 @@ MOST_PRINTED_CHANGES, MOST_PRINTED_DETAILS = 100, 5
 @dataclass(frozen=True, repr=False, eq=False)
 class Prepared(PreparedResult):
     """The result of `prepare`. Pass it to `PCAmix` or `MFAmix` in place of a table."""
+
+    @slot
+    def data(self) -> pd.DataFrame:
+        """The prepared table, or its chunks. An imputed level is shown as the likeliest one."""
+        return self._completed(self.source)
+
+    def transform(self, new: TableLike) -> pd.DataFrame:
+        """Prepare other rows in the same way. No row is left out."""
+        return self._completed(super().transform(new))
+
+    def _completed(self, frame: pd.DataFrame) -> pd.DataFrame:
+        imputer = self.preparation.imputer
+        return completed(imputer, frame) if isinstance(imputer, AxesImputer) else frame
 
     def sections(self) -> list[Section]:
         size = "chunks"
@@ -144,7 +160,10 @@ def prepare(
         if yeojohnson:
             power, changes = learn_power(source, choices.untouched | cleaning.ordinal, weights)
             source, preparation = power.apply(source), extended(preparation, [power], changes)
-    return Prepared(source, preparation, weight_row=weight_row, weight_type=reader.weight_type)
+    prepared = Prepared(source, preparation, weight_row=weight_row, weight_type=reader.weight_type)
+    if missing == "impute":
+        return replace(prepared, preparation=with_imputer(prepared, ncp, choices.keep).preparation)
+    return prepared
 
 
 def _check_chunks(chunks: TableLike, choices: Choices, yeojohnson: bool) -> None:

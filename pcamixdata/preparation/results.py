@@ -21,7 +21,7 @@ class PreparedResult(PreparedTable, Slots):
 
     @slot
     def data(self) -> pd.DataFrame:
-        """The prepared table. Of chunks, it is chunks that are prepared as they are read."""
+        """The prepared table."""
         return self.source
 
     @slot

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pcamixdata import InputError, PCAmix, UnknownLevelWarning, predict, prepare
+from pcamixdata import InputError, PCAmix, UnknownLevelWarning, imputeFAMD, predict, prepare
 from pcamixdata.preparation.steps import STEPS
 
 SCALE = ["never", "sometimes", "always"]
@@ -110,6 +110,25 @@ def test_new_rows_in_another_coding_are_refused(survey, name):
     res = PCAmix(prepare(survey, **CHOICES))
     with pytest.raises(InputError, match=f"Column '{name}'.*'autre'"):
         predict(res, survey.assign(**{name: "autre"}))
+
+
+def test_imputation_shows_the_likeliest_levels_and_fits_the_fractions(survey, rng):
+    survey["w"] = rng.random(len(survey))
+    prepared = prepare(survey, missing="impute", ncp=1, weight_row="w", categorical="ward")
+    expected = imputeFAMD(prepare(survey, weight_row="w", categorical="ward"), ncp=1)
+    pd.testing.assert_frame_equal(prepared.data, expected.completeObs)
+    pd.testing.assert_frame_equal(prepared.transform(survey), prepared.data)
+    assert prepared.changes.query("action == 'imputed'")["column"].tolist() == [
+        "rent",
+        "sex",
+        "cycles",
+    ]
+    res = PCAmix(prepared)
+    pd.testing.assert_frame_equal(res.eig, PCAmix(expected).eig)
+    np.testing.assert_allclose(predict(res, survey), res.scores, atol=1e-10)
+    assert prepare(survey, missing="impute", keep="sex").data["sex"].isna().any()
+    with pytest.raises(InputError, match="Imputation must come last"):
+        prepare(prepared)
 
 
 def test_steps_are_plain_data(survey):
