@@ -135,7 +135,7 @@ class FileChunks:
     def __init__(self, path: str | PathLike[str], rows: int | None, choices: Choices) -> None:
         self._table = table = _open(expanded(path), rows, choices)
         label = False if table.label is None else table.label
-        self.attrs = {
+        self.attrs: dict[Any, Any] = {
             "read": table.facts | {"labels": describe_labels(table.label, table.names)},
             "reading": {"label": label, "na": choices.na} | table.reading,
         }

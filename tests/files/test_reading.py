@@ -464,3 +464,90 @@ def test_a_short_row_is_found_among_quoted_separators(write):
     rows[8000] = '1,"a,b"\n'
     with pytest.raises(InputError, match="Line 8002"):
         read_table(write("x,c,y\n" + "".join(rows)))
+
+
+def test_the_order_of_rows_never_decides_a_type(write):
+    table = read_both_ways(write("x,code\n" + "1,13\n" * 1500 + "2,01\n3,06\n"), 500)
+    assert sorted(set(table["code"])) == ["01", "06", "13"]
+    table = read_both_ways(write("x;y\n" + "1;13\n" * 1500 + "2;0,5\n"), 500)
+    assert table["y"].iloc[-1] == 0.5
+    panel = "town,x\n" + "".join(f"t{row % 1100},{row}\n" for row in range(2200))
+    assert "town" in read_both_ways(write(panel), 500)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("x,c\n1,?\n?,-\n..,a\n:,a\n", {}, {"x": [1, None, None, None], "c": ["?", "-", "a", "a"]}),
+        ("x,c\n1,?\n-99.0,a\n2,a\n", {"na": [-99, "?"]}, {"x": [1, None, 2], "c": [None, "a", "a"]}),
+        ("x,c\n1,NA\nNA,\n", {"na": ""}, {"x": [1, None], "c": ["NA", None]}),
+        ('"x","c"\n1,"NA"\n2,NA\n', {}, {"x": [1, 2], "c": ["NA", None]}),
+        ('"x","c"\n1,"NA"\n2,NA\n', {"na": "NA"}, {"x": [1, 2], "c": [None, None]}),
+        ('"x","y","c"\n"1","NA","NA"\n"2","3","a"\n', {}, {"x": [1, 2], "y": [None, 3], "c": [None, "a"]}),
+        ("x,c\n1,NA\n2,N/A\n", {"categorical": {"c": ["NA"]}}, {"x": [1, 2], "c": ["NA", None]}),
+        ('"x","c"\n1,NA\n', {"categorical": {"c": ["NA"]}}, {"x": [1], "c": [None]}),
+        ("x,c\n1,a\n", {"categorical": {"c": [" a"]}}, {"x": [1], "c": [" a"]}),
+    ],
+)
+def test_missing_values(write, text, options, expected):
+    assert values(read_both_ways(write(text), **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "names", "rows"),
+    [
+        ("n,x,y\n,kg,cm\na,1,2\nb,3,4\n", {}, ["x", "y"], 2),
+        ("n,x,y\n,-,-\na,1,2\nb,3,4\n", {}, ["x", "y"], 2),
+        ("n,x,y\na,unsure,\nb,1,2\nc,3,4\n", {}, ["x", "y"], 3),
+        ("n,x,y\na,unsure,later\nb,1,2\nc,3,4\n", {"header": 1}, ["x", "y"], 3),
+        ("x,y\n1,2\n3,4\n5,6\n", {"header": 2}, ["x", "y"], 2),
+        (",Sizes,\nn,x,y\na,1,2\nb,3,4\n", {"header": 1}, ["x", "y"], 2),
+        (",Sizes,\nn,x,y\na,1,2\nb,3,4\n", {"header": 2}, ["x", "y"], 2),
+        ("a,b\nc,b\nc,d\n", {"header": 0}, ["V1", "V2"], 3),
+        ("1,,,\n2,,,\n3,9,1,7\n4,8,2,6\n", {}, ["V1", "V2", "V3", "V4"], 4),
+        ("0,1,2\n5.1,3.5,1\n4.9,3,2\n", {}, ["0", "1", "2"], 2),
+        ("1.5  2\t7\n 3.5   1 2\n", {"sep": "space"}, ["V1", "V2", "V3"], 2),
+        ("Rows,2,\nBy,me,\n\nn,x,y\na,1,2\nb,3,4\n", {}, ["x", "y"], 2),
+    ],
+)
+def test_header(write, text, options, names, rows):
+    table = read_both_ways(write(text), **options)
+    assert (table.columns.tolist(), len(table)) == (names, rows)
+
+
+EXPORT = "rent;c;town\nEuro;Kind;Name\n1.200;a;Ash\n950,5;b;Elm\n80;a;Fir\n70;b;Oak\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "rent"),
+    [
+        ("rent;c;town\nEuro;Kind;Name\n1.200;a;Yew\n", "Yew", 1200),
+        ("rent;c;town\n1.200;a;Yew\n", "Yew", 1200),
+        ("c;rent\na;1.200\n", 1, 1200),
+        ("rent;c;town\n1.25;a;Yew\n", "Yew", 1.25),
+        ("rent,c,town\n1.200,a,Yew\n", "Yew", 1.2),
+    ],
+)
+def test_a_new_file_is_read_like_the_first_unless_it_plainly_differs(write, text, label, rent):
+    like = read_table(write(EXPORT), label="town", header=2).attrs["reading"]
+    assert values(new := read_both_ways(write(text), like=like)) == {"rent": [rent], "c": ["a"]}
+    assert new.index.tolist() == [label]
+
+
+def test_new_rows_with_no_header(write):
+    like = read_table(write("34,clerk\n51,nurse\n27,clerk\n")).attrs["reading"]
+    for text in ("40,nurse\n", "V1,V2\n40,nurse\n"):
+        new = read_table(write(text), like=like, numeric="V1")
+        assert values(new) == {"V1": [40], "V2": ["nurse"]}
+
+
+def test_chunks_can_be_gone_through_again(write):
+    chunks = read_chunks(write(LONG), 500)
+    assert [len(chunk) for _ in range(2) for chunk in chunks] == [500, 500, 200] * 2
+    assert chunks.attrs == next(iter(chunks)).attrs
+
+
+def test_the_table_can_be_edited(write):
+    table = read_table(write("x,day\n1.5,2020-01-31\n2,2020-02-01\n"))
+    table.loc[1] = [7, pd.Timestamp("2021-01-01")]
+    assert table["x"].tolist() == [7, 2]

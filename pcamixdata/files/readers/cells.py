@@ -16,7 +16,8 @@ from pcamixdata.files.spreadsheets import FORMULA
 TEXT = pa.large_string()
 MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
 # Statistics offices print these in place of a number. Among text they may be levels.
-NO_NUMBER = MISSING | {*"?.:-/\u2013\u2014\u2026", "..", "...", "[x]", "[c]", "[z]"}
+NO_NUMBER = MISSING | {*"?.:-/\u2013\u2014\u2026", "..", "...", "null"}
+NO_NUMBER |= {"[x]", "[c]", "[z]", "(X)", "**", "***", "*****"}
 THOUSANDS = "[,'\u2019 \xa0\u202f]"
 WHOLE = f"[0-9]+|[1-9][0-9]?[0-9]?({THOUSANDS}[0-9]{{3}})+"
 NUMBER = f"(?i)^[-+\u2212]?((({WHOLE})([.][0-9]*)?|[.][0-9]+)(e[-+]?[0-9]+)?|inf(inity)?)$"

@@ -20,16 +20,19 @@ import pyarrow as pa
 import pyarrow.csv
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import NO_NUMBER, TEXT, is_number
+from pcamixdata.files.readers.cells import MISSING, TEXT, is_number
 from pcamixdata.files.readers.choices import Choices
 from pcamixdata.files.readers.layout import Layout, Record, as_block
 
 # Offered more code pages than these, the detector garbles French files.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1251", "gb18030")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
+SCRIPTS = ("cp1251", "gb18030")
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 HEAD_SIZE = 1 << 20  # what the encoding and the dialect are judged on
 BLOCK_SIZE, BLOCK_LINES = 1 << 20, 2000  # a block has at least these, to spread the cost of a call
 LONGEST_CELL = 2000  # lines; an odd quote with no partner in so many is an inch mark or the like
+# Binary data, UTF-16 taken for something else, or a web page that a server has named .xls.
+NOT_A_TABLE = re.compile(r"(?i)[\x01-\x08]|\0.\0.\0|^\s*<(\?xml|!doctype|html|table)")
 NAME_ENCODING = Option("Name its encoding, as in {}.", "encoding", "cp1252")
 
 
@@ -53,10 +56,8 @@ class TextFile:
         with self._opened() as file:
             self.encoding = choices.encoding or _find_encoding(file.read(HEAD_SIZE), choices)
         with self._opened(as_text=True) as file:
-            head = "".join(file.readlines(HEAD_SIZE) + list(islice(file, 12))).removeprefix(
-                "\ufeff"
-            )
-        if "\0" in head[:100] or re.match(r"(?i)\s*<(\?xml|!doctype|html|table)", head):
+            head = "".join([*file.readlines(HEAD_SIZE), *islice(file, 12)]).removeprefix("\ufeff")
+        if NOT_A_TABLE.search(head[:1000]):
             cause = f"{path} is not a table of text in {self.encoding}, nor a workbook."
             raise InputError(Fault(f"{cause} Save it as CSV or xlsx.", NAME_ENCODING))
         spelled = {"\\t": "\t", "tab": "\t", "space": " "}.get(choices.sep or "", choices.sep)
@@ -64,20 +65,23 @@ class TextFile:
         if len(self.sep) != 1 or not self.sep.isascii() or self.sep in '"\r\n\0':
             raise InputError(f"The separator must be one character, 'tab' or 'space': {spelled!r}.")
         sep = re.escape(self.sep)
-        # Arrow knows neither padding before a quote, nor the \" that R's write.table writes.
+        # Arrow knows no padding, be it spaces or NULs, nor the \" that R's write.table writes.
         mends = [(r"[ \t]{2,}|\t", " "), (r"(?m)^ | (?=\r?$)", "")] if self.sep == " " else []
         mends += [(r'(?m)^ +"', '"'), (f'{sep} +"', f'{self.sep}"')] * (f'{self.sep} "' in head)
-        self.mends = [mend for mend in mends if re.search(mend[0], head)]
+        self.mends = [mend for mend in [*mends, ("\0", "")] if re.search(mend[0], head)]
         if self.sep == " " or re.search(rf'\\"[^"{sep}\r\n]', head):
             self.mends.append((r'\\"', '""'))
+        if is_flagged := re.match(r"(?i)[\w,]+\\time", head):  # Eurostat's 6.2 p, for provisional
+            self.mends.append((r"(?<=[\d:]) [a-z]{1,4}(?=[\t\r\n])", ""))
         self.head = self._mended(head.encode()).decode()
         self.line_length = len(head) // (head.count("\n") or head.count("\r") or 1)
         self.reading = {"sep": self.sep, "encoding": self.encoding}
         self.facts = {"format": "text", "encoding": self.encoding}
-        if not choices.encoding and not self.encoding.startswith("utf"):
-            word = re.search(r"\w*[^\0-\x7f]\w*", head)
-            self.facts["assumed encoding"] = f"{self.encoding}, which gives {word and word[0]!r}"
+        is_assumed = not choices.encoding and not self.encoding.startswith("utf")
+        if is_assumed and (word := re.search(r"\b\w*[^\0-\x7f]\w*|[^\0-\x7f]", head)):
+            self.facts["assumed encoding"] = f"{self.encoding}, which gives {word[0]!r}"
         self.facts["separator"] = SEPARATORS.get(self.sep, self.sep)
+        self.facts |= {"flags beside numbers": "passed over"} if is_flagged else {}
         self.quotes_text = self.head.startswith('"')
 
     @contextmanager
@@ -98,18 +102,19 @@ class TextFile:
         return data
 
     def records(self) -> Iterator[Record]:
-        return _split(self.head, self.sep)
+        return enumerate((cells for _, cells in _split(self.head, self.sep)), 1)
 
     def blocks(self, layout: Layout) -> Iterator[pa.Table]:
         """Yield a row for each line below the header."""
         line = layout.lines_above
+        above = max([0, *(end for end, _ in islice(_split(self.head, self.sep), line))])
         # Where even numbers have quotes, "NA" is no more a level than NA is.
-        sep, rows = re.escape(self.sep), "\n".join(self.head[:100_000].splitlines()[line:][:20])
+        sep, rows = re.escape(self.sep), "\n".join(self.head[:100_000].splitlines()[above:][:20])
         quotes_all = re.search(rf'{sep}"-?[\d.,]+"', rows) and not re.search(f'"{sep}[^"]', rows)
         # Bytes that are UTF-8 already go to Arrow as they are, which saves a third of the time.
         is_ready = self.encoding in ENCODINGS[:2] and not re.search("\r(?!\n)", self.head)
         with self._opened(as_text=not is_ready) as file:
-            for _ in range(line):
+            for _ in range(above):
                 file.readline()
             size = max(BLOCK_SIZE, BLOCK_LINES * self.line_length)
             while data := self._mended(_read_lines(file, size)):
@@ -139,6 +144,7 @@ def _count(data: bytes, letter: bytes) -> int:
 
 
 def _split(text: str, sep: str) -> Iterator[Record]:
+    """Yield each record's cells, after the number of its last line in the text."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=sep, skipinitialspace=sep == " ")
     try:
         for cells in reader:
@@ -150,7 +156,8 @@ def _split(text: str, sep: str) -> Iterator[Record]:
 def _parse(data: bytes, sep: str, width: int, quotes_all: bool) -> tuple[pa.Table, dict[int, Any]]:
     """Return the rows that have `width` cells, and the others by their position."""
     odd, names = {}, list(map(str, range(width)))
-    data = data if data.isascii() else data.decode("utf-8-sig").encode()  # checked once, here
+    if not data.isascii():
+        data.decode()  # for its error, which is quicker to get here than cell by cell
     data += b"" if data.endswith((b"\n", b"\r")) else b"\n"
 
     def set_aside(row: Any) -> str:
@@ -194,7 +201,10 @@ def _find_encoding(head: bytes, choices: Choices) -> str:
         return "utf-8"
     import chardet
 
-    found = chardet.detect(head, max_bytes=HEAD_SIZE, include_encodings=ENCODINGS)["encoding"]
+    # Accents come singly, and other scripts in runs. The detector would take Åby for Cyrillic.
+    runs = re.findall(rb"[\x80-\xff]+", head)
+    offered = ENCODINGS + SCRIPTS * (sum(len(run) > 1 for run in runs) > len(runs) / 2)
+    found = chardet.detect(head, max_bytes=HEAD_SIZE, include_encodings=offered)["encoding"]
     found, earlier = (found or "utf-8").lower(), choices.like.get("encoding") or "utf-8"
     return found if found.startswith("utf") or earlier.lower().startswith("utf") else earlier
 
@@ -213,15 +223,9 @@ def _find_separator(head: str, path: Path) -> str | None:
         return count / len(rows) + clean / len(cells) / 4
 
     name, *rest = head[:2000].split("\n")[:-1] or [head]
-    if (
-        "," not in name
-        and rest
-        and all(is_number(c) or c in NO_NUMBER for c in map(str.strip, rest))
-    ):
+    if "," not in name and rest and all(is_number(c.strip()) or c.strip() in MISSING for c in rest):
         return None  # one column, perhaps with decimal commas
     is_spaced = re.match(r'"[^"]*"( "|\r?\n"[^"]*" \S)', head)  # as R's write.table writes
-    may_be_spaced = is_spaced or not re.search(r"(?i)\.[ct]sv", path.name)
-    scores = {
-        sep: score(sep) for sep in SEPARATORS if sep in head and (sep != " " or may_be_spaced)
-    }
-    return max((sep for sep in scores if scores[sep]), key=scores.__getitem__, default=None)
+    spaces = is_spaced or not re.search(r"(?i)\.[ct]sv", path.name)
+    scores = {sep: score(sep) for sep in SEPARATORS if sep in head and (sep != " " or spaces)}
+    return max(filter(scores.get, scores), key=scores.__getitem__, default=None)

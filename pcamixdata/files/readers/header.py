@@ -49,7 +49,8 @@ def count_header_lines(lines: Lines, choices: Choices, above: int) -> int:
         # Empty cells tell too: in the line above, and where every row has a label.
         chances.append(RARE if at == found and "" in lines[at - 1][1:] else 1)
         chances.append(RARE if not lines[at][0] and all(r[0] for r in lines[at + 1 : -1]) else 1)
-        if prod(filter(None, chances)) < ODD or above + at < (earlier or 0):
+        has_no_units = {*lines[at]} == {"", "-"} and not lines[at][0]
+        if prod(filter(None, chances)) < ODD or has_no_units or above + at < (earlier or 0):
             found = at + 1
     return found
 
@@ -109,9 +110,8 @@ def name_columns(
     """Return each name's position, and the names made up for columns with none of their own."""
     if not header:
         return {f"V{at - used[0] + 1}": at for at in range(used[0], used[-1] + 1)}, []
-    given, made_up = list(map(as_level, _join_names(header, used))), []
-    positions: dict[str, int] = {}
-    taken = set(given)
+    given = list(map(as_level, _join_names(header, used)))
+    taken, positions, made_up = set(given), dict[str, int](), list[str]()
     for at in sorted({*used, *(at for at, name in enumerate(given) if name)}):
         # A first column with no name holds R's row names.
         name = stem = given[at] or (f"V{at - used[0] + 1}" if positions else "")

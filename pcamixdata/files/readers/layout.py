@@ -14,7 +14,7 @@ from pcamixdata.files.readers.cells import TEXT, is_number, mostly_numbers
 from pcamixdata.files.readers.choices import Choices
 from pcamixdata.files.readers.header import count_header_lines, count_titles, name_columns
 
-Record: TypeAlias = tuple[int, list[str]]  # the number of the line where it ends, and its cells
+Record: TypeAlias = tuple[int, list[str]]  # the number that a spreadsheet gives a line, and its cells
 
 # The layout is judged on this corner of the file, which is quick however large that is.
 SAMPLE_ROWS, SAMPLE_COLUMNS, SAMPLE_CELLS = 200, 100, 200_000
@@ -49,7 +49,7 @@ class Layout:
         self.positions, self.renamed = name_columns(padded, used, choices.drop)
         self.first, self.last = min(self.positions.values()), max(self.positions.values())
         self.header, self.lines_above = len(header), sample[end - 1][0] if end else 0
-        self.titles = _first_line(sample[start]) - 1
+        self.titles = sample[start][0] - 1
         self.is_padded = any(name.startswith(" ") for name in sample[start][1])
 
     def _find_header(
@@ -57,7 +57,7 @@ class Layout:
     ) -> tuple[int, int]:
         # Sparse lines just above the names may hold questions, or the names of groups.
         top = start
-        while top and sample[top - 1][0] + 1 == _first_line(sample[top]):
+        while top and sample[top - 1][0] + 1 == sample[top][0]:
             if len(lines[top - 1]) != len(lines[top]) or not any(lines[top - 1][left + 1 :]):
                 break
             top -= 1
@@ -114,17 +114,19 @@ class Layout:
         return block.take(kept) if len(kept) < len(block) else block
 
     def _find_notes(self, last_rows: pa.Table, line: int) -> list[int]:
-        """Of the sparse rows at the end, a note is marked as one, or follows an empty row."""
+        """Of the sparse rows at the end, the first note is marked as one, or follows an empty row."""
         seen = Counter(cell.strip() for row in self.rows for cell in row[self.first :][:2])
         has_numbers = mostly_numbers([row[self.first].strip() for row in self.rows])
         columns = [c.fill_null("NA").to_pylist() for c in last_rows.columns[: self.first + 2]]
-        skipped: list[int] = []
+        skipped, has_begun = list[int](), False
         for at, row in enumerate(zip(*columns, strict=True)):
             cells = [cell for cell in map(str.strip, self.misfits.get(line + at, row)) if cell]
             is_marked = cells and (NOTE.match(cells[0]) or (has_numbers and _is_note(cells)))
             stands_out = self.width > 1 and (is_marked or skipped[-1:] == [at - 1])
-            if cells and stands_out and not any(is_number(c) or seen[c] > 1 for c in cells):
+            is_like_row = any(is_number(cell) or seen[cell] > 1 for cell in cells)
+            if cells and (has_begun or (stands_out and not is_like_row)):
                 self.notes.add(line + at)
+                has_begun = True
             if not cells or line + at in self.notes or line + at in self.misfits:
                 skipped.append(at)
         return skipped
@@ -148,10 +150,6 @@ def _sample(records: Iterable[Record]) -> list[Record]:
 
 def _used(rows: list[list[str]]) -> list[int]:
     return [at for at, cells in enumerate(zip(*rows, strict=True)) if "".join(cells).strip()]
-
-
-def _first_line(record: Record) -> int:
-    return record[0] - "".join(record[1]).count("\n")
 
 
 def _may_be_row_names(rows: list[list[str]]) -> bool:

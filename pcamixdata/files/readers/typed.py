@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pcamixdata.errors import InputError, MissingExtraError, quoted, repeats
-from pcamixdata.files.readers.cells import TEXT, NUMBER, Cells, without_codes
+from pcamixdata.files.readers.cells import NUMBER, TEXT, Cells, without_codes
 from pcamixdata.files.readers.choices import LABEL_ROWS, Choices, not_a_number
 from pcamixdata.files.readers.statistical import read_labelled, read_r
 from pcamixdata.tables.columns import level_text
