@@ -83,7 +83,9 @@ def test_value_labels(tmp_path, suffix):
     [
         pd.RangeIndex(101, 106, name="id"),
         pd.RangeIndex(5, 15, 2),
-        pd.MultiIndex.from_arrays([[2020, 2020, 2021, 2021, 2022], list("ababa")], names=["y", "c"]),
+        pd.MultiIndex.from_arrays(
+            [[2020, 2020, 2021, 2021, 2022], list("ababa")], names=["y", "c"]
+        ),
         pd.MultiIndex.from_arrays([[1, 1, 2, 2, 3], [1, 2, 1, 2, 1]]),
     ],
 )

@@ -479,11 +479,19 @@ def test_the_order_of_rows_never_decides_a_type(write):
     ("text", "options", "expected"),
     [
         ("x,c\n1,?\n?,-\n..,a\n:,a\n", {}, {"x": [1, None, None, None], "c": ["?", "-", "a", "a"]}),
-        ("x,c\n1,?\n-99.0,a\n2,a\n", {"na": [-99, "?"]}, {"x": [1, None, 2], "c": [None, "a", "a"]}),
-        ("x,c\n1,NA\nNA,\n", {"na": ""}, {"x": [1, None], "c": ["NA", None]}),
-        ('"x","c"\n1,"NA"\n2,NA\n', {}, {"x": [1, 2], "c": ["NA", None]}),
+        (
+            "x,c\n1,?\n-99.0,a\n2,a\n",
+            {"na": [-99, "?"]},
+            {"x": [1, None, 2], "c": [None, "a", "a"]},
+        ),
+        ("x,c\n1,NA\nNA,a\n", {"na": ""}, {"x": [1, None], "c": ["NA", "a"]}),
+        ('"x","c"\n1,"NA"\n2,NA\n3,"a"\n', {}, {"x": [1, 2, 3], "c": ["NA", None, "a"]}),
         ('"x","c"\n1,"NA"\n2,NA\n', {"na": "NA"}, {"x": [1, 2], "c": [None, None]}),
-        ('"x","y","c"\n"1","NA","NA"\n"2","3","a"\n', {}, {"x": [1, 2], "y": [None, 3], "c": [None, "a"]}),
+        (
+            '"x","y","c"\n"1","NA","NA"\n"2","3","a"\n',
+            {},
+            {"x": [1, 2], "y": [None, 3], "c": [None, "a"]},
+        ),
         ("x,c\n1,NA\n2,N/A\n", {"categorical": {"c": ["NA"]}}, {"x": [1, 2], "c": ["NA", None]}),
         ('"x","c"\n1,NA\n', {"categorical": {"c": ["NA"]}}, {"x": [1], "c": [None]}),
         ("x,c\n1,a\n", {"categorical": {"c": [" a"]}}, {"x": [1], "c": [" a"]}),

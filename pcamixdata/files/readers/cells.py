@@ -18,8 +18,8 @@ MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL
 # Statistics offices print these in place of a number. Among text they may be levels.
 NO_NUMBER = MISSING | {*"?.:-/\u2013\u2014\u2026", "..", "...", "null"}
 NO_NUMBER |= {"[x]", "[c]", "[z]", "(X)", "**", "***", "*****"}
-THOUSANDS = "[,'\u2019 \xa0\u202f]"
-WHOLE = f"[0-9]+|[1-9][0-9]?[0-9]?({THOUSANDS}[0-9]{{3}})+"
+THOUSANDS = ",'\u2019 \xa0\u202f"
+WHOLE = f"[0-9]+|[1-9][0-9]?[0-9]?([{THOUSANDS}][0-9]{{3}})+"
 NUMBER = f"(?i)^[-+\u2212]?((({WHOLE})([.][0-9]*)?|[.][0-9]+)(e[-+]?[0-9]+)?|inf(inity)?)$"
 SWAP_MARKS = bytes.maketrans(b".,", b",.")
 NUMBER_WITH = {".": re.compile(NUMBER), ",": re.compile(NUMBER.translate(SWAP_MARKS))}
@@ -59,6 +59,7 @@ class Cells:
         first = set(column[:FIRST_CELLS].to_pylist())
         self.first = set(map(str.strip, filter(None, first))) - self.absent
         self.values, self.positions = column, None
+        self.is_padded = not self.first <= first
         # Where cells repeat, as answers do, each distinct one is worked on once.
         if len(first) < 0.75 * FIRST_CELLS < len(column) / 10:
             coded = column.dictionary_encode(null_encoding="encode").combine_chunks()
@@ -77,15 +78,18 @@ class Cells:
         return self.readings.get(kind)
 
     def _numbers(self, mark: str) -> Any:
-        text = _without(self.values.combine_chunks(), self.absent)
-        if mark == "," and not any(m in bytes(text.buffers()[2]) for m in (b",", b".")):
+        text = self._stripped() if self.is_padded else _without(self.values, self.absent)
+        if mark == "," and not (_holds(text, ",") or _holds(text, ".")):
             return self.read(".")
-        try:
-            numbers = _with_points(text, mark).cast(pa.float64())
-        except pa.ArrowInvalid:  # perhaps only for spaces or thousands marks
+        text, numbers = _with_points(text, mark), None
+        with suppress(pa.ArrowInvalid):
+            text[:FIRST_CELLS].cast(pa.float64())  # Arrow is slow to fail on a whole column
+            numbers = text.cast(pa.float64())
+        if numbers is None:
             text = _matching(_with_points(self._stripped(), mark), NUMBER)
-            text = pc.replace_substring(text, "\u2212", "-")
-            numbers = pc.replace_substring_regex(text, THOUSANDS, "").cast(pa.float64())
+            for sign, plain in ({"\u2212": "-"} | dict.fromkeys(THOUSANDS, "")).items():
+                text = pc.replace_substring(text, sign, plain) if _holds(text, sign) else text
+            numbers = text.cast(pa.float64())
         values = np.frombuffer(numbers.buffers()[1], count=len(numbers))  # writable, with no copy
         if numbers.null_count:
             values[numbers.is_null().to_numpy(zero_copy_only=False)] = np.nan
@@ -102,7 +106,7 @@ class Cells:
         return self._spread(dates.to_numpy("datetime64[us]", copy=True))
 
     def _stripped(self) -> pa.Array:
-        return _without(pc.utf8_trim_whitespace(self.values).combine_chunks(), self.absent)
+        return _without(pc.utf8_trim_whitespace(self.values), self.absent)
 
     def _spread(self, values: Any) -> Any:
         return values if self.positions is None else values.take(self.positions)
@@ -123,9 +127,9 @@ class Cells:
     def text(self, missing: Collection[str] = (), indent: bool = False, known: Any = ()) -> Any:
         """The cells as levels or labels. `known` levels keep their spaces, and "NA" is text."""
         values = self.values if "NA" in missing else self.values.fill_null("NA")
-        text = pc.utf8_trim_whitespace(values).combine_chunks()
+        text = pc.utf8_trim_whitespace(values)
         if pc.any(pc.starts_with(text, "'")).as_py():
-            text = pa.array([cell and as_level(cell) for cell in text.to_pylist()], TEXT)
+            text = pa.chunked_array([[cell and as_level(cell) for cell in text.to_pylist()]], TEXT)
         kept = None if "NA" in self.na else pc.equal(values, "NA").fill_null(False).combine_chunks()
         text = _without(text, frozenset(missing), kept)
         if known:
@@ -136,20 +140,24 @@ class Cells:
         return self.column if self.values.equals(pa.chunked_array([text])) else self._spread(text)
 
 
+def _holds(text: pa.Array, letter: str) -> bool:
+    return letter.encode() in bytes(text.buffers()[2])
+
+
 def _matching(text: pa.Array, pattern: str) -> pa.Array:
     if pc.match_substring_regex(text, pattern).false_count:
         raise ValueError
     return text
 
 
-def _without(text: pa.Array, marks: frozenset[str], kept: Any = None) -> pa.Array:
-    """Make these marks null, save where `kept`. The text itself is shared, not copied."""
+def _without(column: pa.ChunkedArray, marks: frozenset[str], kept: Any = None) -> pa.Array:
+    """Make these marks null, save where `kept`. Only the flags of validity are made anew."""
+    text = pa.concat_arrays(column.chunks)
     is_mark = pc.is_in(text, options=_lookup(marks))
     if is_mark.true_count == text.null_count:
         return text
     valid = pc.invert(is_mark) if kept is None else pc.or_(pc.invert(is_mark), kept)
-    parts = (pa.concat_arrays([text]) if text.offset else text).buffers()[1:]
-    return pa.Array.from_buffers(TEXT, len(text), [valid.buffers()[1], *parts])
+    return pa.Array.from_buffers(TEXT, len(text), [valid.buffers()[1], *text.buffers()[1:]])
 
 
 @cache
@@ -162,5 +170,5 @@ def _with_points(text: pa.Array, mark: str) -> pa.Array:
     if mark == ".":
         return text
     *parts, letters = text.buffers()
-    swapped = pa.py_buffer(bytes(letters or b"").translate(SWAP_MARKS))
-    return pa.Array.from_buffers(TEXT, len(text), [*parts, swapped], offset=text.offset)
+    swapped = pa.py_buffer(bytes(letters).translate(SWAP_MARKS))
+    return pa.Array.from_buffers(TEXT, len(text), [*parts, swapped])
