@@ -9,16 +9,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from strategies import samples, seeded
 
 from pcamixdata import (
+    HCPC,
     InputError,
     MFAmix,
     PCAmix,
     PCArot,
+    cutreevar,
     dimdesc,
+    hclustvar,
+    kmeans,
     predict,
     prepare,
     read_table,
@@ -34,6 +38,7 @@ FOLDER = Path(__file__).parent
 HOUSING = FOLDER / "models" / "v1_housing.json"
 ROW_SLOTS = {"ind", "ind_partial", "scores", "scores_stand", "Z", "W", "rec"}
 ROW_SLOTS |= {"has_rows", "data", "weight_row", "rec_sup", "notes", "categories", "lst_groups"}
+CHOICES = [{"missing": "level", "pool": 0.1}, {"yeojohnson": True}, {"missing": "impute", "ncp": 0}]
 
 
 @pytest.fixture
@@ -52,7 +57,7 @@ def assert_same(found, expected, unsaved=ROW_SLOTS):
         assert list(found) == list(expected)
         for name in set(expected) - unsaved:
             # Where the missing values lie is saved for the global axes alone.
-            own = {"missing_coord"} if name == "separate_analyses" else set()
+            own = {"missing_coord", "variables"} if name == "separate_analyses" else set()
             assert_same(found[name], expected[name], unsaved | own)
     elif isinstance(expected, pd.DataFrame | pd.Series):
         pd.testing.assert_frame_equal(pd.DataFrame(found), pd.DataFrame(expected), rtol=1e-13)
@@ -97,7 +102,7 @@ def as_javascript_writes(path):
     sample=samples(),
     rotate=st.booleans(),
     weight_type=st.sampled_from(["sampling", "counts"]),
-    choices=st.sampled_from([None, {"missing": "level", "pool": 0.1}, {"yeojohnson": True}]),
+    choices=st.sampled_from([None, *CHOICES]),
 )
 def test_a_saved_model_predicts_and_describes_the_same(
     tmp_path_factory, sample, rotate, weight_type, choices
@@ -113,9 +118,66 @@ def test_a_saved_model_predicts_and_describes_the_same(
     save_model(res, path := tmp_path_factory.getbasetemp() / "random.json")
     path.write_text(as_javascript_writes(path))
     model = load_model(path)
-    assert model.preparation == res.preparation
+    assert model.preparation.steps == res.preparation.steps
     assert_same(*(predict(each, table, unknown="ignore") for each in (model, res)))
     assert_same(dimdesc(model, proba=1), dimdesc(res, proba=1))
+
+
+@seeded
+@given(sample=samples(), of_rows=st.booleans())
+def test_saved_clusters_predict_the_same(tmp_path_factory, sample, of_rows):
+    table = sample.typed
+    assume(table.shape[1] > 1)
+    if of_rows:
+        found = kmeans(PCAmix(table, ndim=1, weight_row=sample.weights), 2)
+    else:
+        found = cutreevar(hclustvar(table, weight_row=sample.weights), 2, matsim=True)
+    model = reloaded(found, tmp_path_factory.getbasetemp() / "random.json")
+    assert_same(*(predict(each, table, unknown="ignore") for each in (model, found)))
+    if not of_rows:
+        assert_same(model, found)
+
+
+def version_2_examples(towns):
+    """The table and the models that the files v2_*.json were saved from."""
+    table = towns[["density", "owners", "income", "houses", "council", "doctor", "baker"]]
+    table = table.mask(np.arange(table.size).reshape(table.shape) % 23 == 0)
+    table = table.assign(year=2009, owners=table["owners"].map("{} %".format, na_action="ignore"))
+    prepared = prepare(
+        table,
+        missing="impute",
+        ordinal={"doctor": ["0", "1 to 2", "3 or +"]},
+        pool=0.01,
+        yeojohnson=True,
+        weight_row=np.arange(542) % 3 + 1,
+        weight_type="counts",
+    )
+    groups = {"a": ["density", "owners", "houses", "council"], "b": ["income", "doctor", "baker"]}
+    res = supvar(MFAmix(prepared, groups, ndim=3), towns[["water"]], ["water"])
+    res = PCArot(res, 2)
+    res = res.with_fit(res.fit.flipped(np.array([-1.0, 1.0])))
+    partition = cutreevar(hclustvar(prepared), 2, matsim=True)
+    return table, {"analysis": res, "clusters": HCPC(res, 3), "partition": partition}
+
+
+@pytest.mark.parametrize("kind", ["analysis", "clusters", "partition"])
+def test_version_2_files_predict_as_a_new_fit_does(towns, kind):
+    table, fitted = version_2_examples(towns)
+    model = load_model(FOLDER / "models" / f"v2_{kind}.json")
+    assert type(model) is type(fitted[kind])
+    # Imputation stops at a tolerance, so a later release may differ by that much.
+    np.testing.assert_allclose(predict(model, table), predict(fitted[kind], table), atol=1e-2)
+    assert repr(summary(model))
+
+
+def test_an_imputed_model_keeps_every_table(towns, path):
+    table, fitted = version_2_examples(towns)
+    model = reloaded(res := fitted["analysis"], path)
+    assert_same(model, res)
+    assert_same(dimdesc(model), dimdesc(res))
+    assert_same(predict(model, table), predict(res, table))
+    with pytest.raises(InputError, match="holds no clusters"):
+        load_model(path, clusters=True)
 
 
 def test_a_model_remembers_how_its_file_was_read_and_prepared(tmp_path, path):

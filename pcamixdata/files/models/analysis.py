@@ -5,6 +5,7 @@ from typing import Literal, Self
 import numpy as np
 from msgspec import Struct, field
 
+from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.core.answers import Answers
 from pcamixdata.core.coding import Coding
 from pcamixdata.core.fit import Fit, Supplement
@@ -18,6 +19,7 @@ from pcamixdata.files.models.axes import (
     restore_groups,
     store_groups,
 )
+from pcamixdata.files.models.clusters import StoredClusters
 from pcamixdata.files.models.fields import (
     Count,
     Matrix,
@@ -126,7 +128,7 @@ class StoredAnswers(Struct):
     def restore(self, fitted: Axes | Supplement) -> Answers:
         coding, loadings = fitted.coding, fitted.loadings
         if self.variables is not None:
-            coding = self.variables.restore()
+            coding = self.variables.restore(may_be_constant=True)
             require(coding.variables == fitted.coding.variables, "it answers for other variables")
             loadings = as_array("loadings", self.loadings or [], *loadings.shape)
         count, ndim = len(coding.missing), loadings.shape[1]
@@ -151,9 +153,10 @@ class StoredAnalysis(Struct):
     # Version 1 lacks these.
     answers: list[StoredAnswers] | None = None
     preparation: StoredPreparation = field(default_factory=StoredPreparation)
+    clusters: StoredClusters | None = None
 
     @classmethod
-    def of(cls, res: Result) -> Self:
+    def of(cls, res: Result, clusters: Clusters | None) -> Self:
         fit, extra = res.fit, res.fit.supplement
         families = zip(fit.principal_answers, res.families, strict=True)
         return cls(
@@ -166,6 +169,7 @@ class StoredAnalysis(Struct):
             supplementary=StoredSupplement.of(extra, res.rename_level_sup) if extra else None,
             answers=[StoredAnswers.of(answers, family.coding) for answers, family in families],
             preparation=StoredPreparation.of(res.preparation),
+            clusters=None if clusters is None else StoredClusters.of(clusters),
         )
 
     def restore(self) -> Result:

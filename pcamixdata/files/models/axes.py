@@ -20,6 +20,7 @@ from pcamixdata.files.models.fields import (
     as_array,
     is_close,
     require,
+    width_of,
 )
 
 
@@ -66,7 +67,7 @@ class StoredCoding(Struct):
             variances=coding.variances.tolist(),
         )
 
-    def restore(self) -> Coding:
+    def restore(self, may_be_constant: bool = False) -> Coding:
         levels = {variable.name: variable.levels for variable in self.categorical}
         missing = {variable.name: variable.cells for variable in self.missing}
         variables = [*self.numeric, *(variable.name for variable in self.categorical)]
@@ -80,6 +81,7 @@ class StoredCoding(Struct):
         n_columns = n_numeric + sum(map(len, levels.values()))
         centre = as_array("centre", self.centre, n_columns)
         scale = as_array("scale", self.scale, n_columns)
+        require(may_be_constant or scale.all(), "one of its variables does not vary")
         frequencies = centre[n_numeric:]
         require(np.allclose(scale[n_numeric:] ** 2, frequencies), "scale and centre disagree")
         unimputed = [1.0] * n_numeric + (1 - frequencies).tolist()
@@ -111,8 +113,7 @@ class StoredAxes(Struct):
         )
 
     def restore(self, coding: Coding) -> Axes:
-        require(coding.scale.all(), "a variable on its axes does not vary")
-        ndim = len(self.loadings[0]) if self.loadings else 0
+        ndim = width_of(self.loadings)
         require(0 < ndim <= len(self.eigenvalues), "it has no axis, or too few eigenvalues")
         eigenvalues = np.array(self.eigenvalues)
         inertia = self.total_inertia or float(eigenvalues.sum())

@@ -37,6 +37,10 @@ def as_array(name: str, values: list[Any], *shape: int, partly_known: bool = Fal
     return array
 
 
+def width_of(matrix: Matrix) -> int:
+    return len(matrix[0]) if matrix else 0
+
+
 def with_nulls(array: Floats) -> list[Any]:
     return np.where(np.isnan(array), np.array(None), array).tolist()
 

@@ -7,7 +7,17 @@ import pandas as pd
 from msgspec import Struct, convert, field
 
 from pcamixdata.core.coding import Coding
-from pcamixdata.files.models.fields import Count, require
+from pcamixdata.core.imputer import AxesImputer
+from pcamixdata.files.models.axes import StoredLevels
+from pcamixdata.files.models.fields import (
+    Count,
+    Matrix,
+    NotNegative,
+    Vector,
+    as_array,
+    require,
+    width_of,
+)
 from pcamixdata.preparation.steps import STEPS
 from pcamixdata.tables.prepared import Change, Preparation, Step
 
@@ -46,9 +56,35 @@ class StoredChange(Struct):
     detail: str
 
 
+class StoredImputer(Struct):
+    numeric: list[str]
+    categorical: list[StoredLevels]
+    centre: Vector
+    scale: list[NotNegative]
+    loadings: Matrix
+
+    @classmethod
+    def of(cls, own: AxesImputer) -> Self:
+        categorical = [StoredLevels(name, levels) for name, levels in own.levels.items()]
+        arrays = (own.centre.tolist(), own.scale.tolist(), own.loadings.tolist())
+        return cls(own.numeric, categorical, *arrays)
+
+    def restore(self) -> AxesImputer:
+        levels = {variable.name: variable.levels for variable in self.categorical}
+        n_columns = len(self.numeric) + sum(map(len, levels.values()))
+        return AxesImputer(
+            self.numeric,
+            levels,
+            centre=as_array("centre", self.centre, n_columns),
+            scale=as_array("scale", self.scale, n_columns),
+            loadings=as_array("loadings", self.loadings, n_columns, width_of(self.loadings)),
+        )
+
+
 class StoredPreparation(Struct):
     reading: Reading = field(default_factory=Reading)
     steps: list[StoredStep] = field(default_factory=list)
+    imputer: StoredImputer | None = None
     changes: list[StoredChange] = field(default_factory=list)
 
     @classmethod
@@ -56,12 +92,14 @@ class StoredPreparation(Struct):
         return cls(
             reading=cast(Reading, dict(own.reading)),
             steps=[StoredStep.of(step) for step in own.steps],
+            imputer=StoredImputer.of(cast(AxesImputer, own.imputer)) if own.imputer else None,
             changes=[StoredChange(*change) for change in own.changes],
         )
 
     def restore(self, coding: Coding) -> Preparation:
         preparation = Preparation(
             steps=tuple(step.restore() for step in self.steps),
+            imputer=self.imputer.restore() if self.imputer else None,
             changes=tuple(Change(c.column, c.action, c.cells, c.detail) for c in self.changes),
             reading=self.reading,
         )
