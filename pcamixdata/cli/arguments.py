@@ -2,12 +2,16 @@
 
 import re
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
-from typing import Any, NoReturn
+from functools import partial
+from typing import Any, NoReturn, get_args
 
 from pcamixdata import __version__
-from pcamixdata.cli.commands import run_fit, run_predict
+from pcamixdata.cli.fit import run_fit
+from pcamixdata.cli.predict import run_predict
+from pcamixdata.core.table import WeightType
 from pcamixdata.files.atomic import expanded
 from pcamixdata.files.datasets import gironde_path
+from pcamixdata.preparation.choices import MissingRule
 from pcamixdata.tables.new_rows import UNKNOWN_RULES
 
 
@@ -18,11 +22,26 @@ class Parser(ArgumentParser):
 
 class AddColumns(Action):
     def __call__(self, _: Any, given: Namespace, values: Any, option: Any = None) -> None:
-        names = [name for value in values for name in _columns(value)]
+        names = [name for value in values for name in _split(value)]
         setattr(given, self.dest, list(dict.fromkeys([*getattr(given, self.dest), *names])))
 
 
-def _columns(text: str) -> list[str]:
+class AddScales(Action):
+    """Collect q1,q2=low,high as each column's levels, or None where it has its own order."""
+
+    def __call__(self, _: Any, given: Namespace, values: Any, option: Any = None) -> None:
+        scales = dict(getattr(given, self.dest) or {})
+        for value in values:
+            names, _, levels = value.partition("=")
+            scales |= dict.fromkeys(_split(names), _split(levels) or None)
+        setattr(given, self.dest, scales)
+
+
+COLUMNS: dict[str, Any] = {"action": AddColumns, "nargs": "+", "default": [], "metavar": "COL"}
+SEVERAL: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+
+
+def _split(text: str) -> list[str]:
     r"""Split a,b. The comma in "Weight, kg" is part of a name, and so is one written \,."""
     return [name.replace("\\,", ",") for name in re.split(r"(?<!\\),(?! )", text) if name]
 
@@ -31,13 +50,23 @@ def _group(text: str) -> tuple[str, list[str]]:
     name, _, columns = text.partition("=")
     if not (name and columns):
         raise ArgumentTypeError(f"expected NAME=COLUMN,COLUMN but got {text!r}")
-    return name, _columns(columns)
+    return name, _split(columns)
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise ArgumentTypeError(f"expected a whole number above zero but got {text!r}")
+def _count(text: str, least: int = 1) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise ArgumentTypeError(f"expected a whole number of at least {least} but got {text!r}")
     return int(text)
+
+
+def _count_or_auto(text: str) -> int | str:
+    return text if text == "auto" else _count(text)
+
+
+def _share(text: str) -> float:
+    if not re.fullmatch(r"0|0?\.[0-9]+", text):
+        raise ArgumentTypeError(f"expected a share below 1, such as 0.05, but got {text!r}")
+    return float(text)
 
 
 def build_parser() -> ArgumentParser:
@@ -46,72 +75,74 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="{fit,predict,demo}")
 
     fit = commands.add_parser("fit", help="analyse a file; write tables, plots and a report")
-    fit.add_argument("file", type=expanded, metavar="FILE", help="CSV, TSV, xlsx or Parquet")
-    fit.add_argument(
-        "--out", type=expanded, required=True, metavar="DIR", help="the folder to write"
-    )
+    add = fit.add_argument
+    add("file", type=expanded, metavar="FILE", help="CSV, a workbook, Parquet, R, SPSS or Stata")
+    add("--out", type=expanded, required=True, metavar="DIR", help="the folder to write")
     _add_fit_options(fit)
 
     predict = commands.add_parser("predict", help="score new rows with a saved model")
-    predict.add_argument("model", type=expanded, metavar="MODEL", help="a model.json")
-    predict.add_argument("file", type=expanded, metavar="FILE", help="the new rows")
-    predict.add_argument("--out", type=expanded, metavar="CSV", help="default: standard output")
-    predict.add_argument(
-        "--unknown",
-        choices=UNKNOWN_RULES,
-        default="warn",
-        help="what to do about levels that the fit never saw (default: warn)",
-    )
-    predict.add_argument("--force", action="store_true", help="overwrite any file at --out")
-    _add_reading_options(predict)
+    add = predict.add_argument
+    add("model", type=expanded, metavar="MODEL", help="a model.json")
+    add("file", type=expanded, metavar="FILE", help="the new rows")
+    add("--out", type=expanded, metavar="CSV", help="default: standard output")
+    add("--force", action="store_true", help="overwrite that file, whatever it holds")
+    unknown = "what to do about levels that the fit never saw (default: warn)"
+    add("--unknown", choices=UNKNOWN_RULES, default="warn", help=unknown)
+    _add_reading_options(predict, "reading the file (default: as the model's file was read)")
     predict.set_defaults(run=run_predict)
 
     demo = commands.add_parser("demo", help="run fit on the bundled housing table")
-    demo.add_argument(
-        "--out",
-        type=expanded,
-        default="pcamixdata-demo",
-        metavar="DIR",
-        help="default: %(default)s",
-    )
+    add = demo.add_argument
+    add("--out", type=expanded, default="pcamixdata-demo", metavar="DIR", help="(%(default)s)")
     _add_fit_options(demo)
     demo.set_defaults(file=gironde_path("housing"))
     return parser
 
 
 def _add_fit_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--force", action="store_true", help="overwrite files even if they are yours, or edited")
+    add("--workbook", action="store_true", help="also write the tables to results.xlsx")
+
     add = parser.add_argument_group("the analysis").add_argument
-    columns: dict[str, Any] = {"action": AddColumns, "nargs": "+", "default": [], "metavar": "COL"}
     add("--ndim", type=_count, default=5, metavar="N", help="axes to keep (default: 5)")
     add("--rotate", type=_count, metavar="N", help="rotate the first N axes")
-    add("--drop", **columns, help="columns to leave out")
-    add("--categorical", **columns, help="columns to take as categories, whatever they hold")
-    add("--supplementary", **columns, help="columns to place on the axes without fitting them")
-    add(
-        "--group",
-        type=_group,
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="NAME=COL,COL",
-        help="groups of columns, for MFAmix",
-    )
+    add("--supplementary", **COLUMNS, help="columns to place on the axes without fitting them")
+    add("--group", type=_group, **SEVERAL, metavar="NAME=COL,COL", help="groups, for MFAmix")
     add("--weight", metavar="COL", help="the column of row weights")
+    add("--weight-type", choices=get_args(WeightType), help="what they are (default: sampling)")
     add("--color", metavar="COL", help="colour the rows by this column, which may be dropped")
-    add("--clusters", type=_count, metavar="K", help="sort the rows into K clusters")
-    add("--cluster-ndim", type=_count, metavar="N", help="axes to cluster on (default: to 85 %%)")
-    add("--workbook", action="store_true", help="also write the tables to results.xlsx")
-    add("--force", action="store_true", help="overwrite files that are not ours, or were edited")
-    _add_reading_options(parser)
+    add("--clusters", type=_count_or_auto, metavar="K|auto", help="sort the rows into clusters")
+    add("--cluster-ndim", type=_count, metavar="N", help="axes to cluster on (default: all kept)")
+
+    add = parser.add_argument_group("preparing the table").add_argument
+    add("--drop", **COLUMNS, help="columns to leave out")
+    add("--categorical", **COLUMNS, help="columns to take as categories, exactly as typed")
+    add(
+        "--ordinal",
+        action=AddScales,
+        nargs="*",
+        metavar="COL=LOW,HIGH",
+        help="score these columns' levels 1, 2, ...; alone, those of all ordered categories",
+    )
+    missing = "leave missing values to the fit (the default), make them a level, or impute them"
+    add("--missing", choices=get_args(MissingRule), default="keep", help=missing)
+    add("--ncp", type=partial(_count, least=0), metavar="N", help="axes to impute by (default: 2)")
+    add("--pool", type=_share, metavar="SHARE", help="merge rarer levels into (other)")
+    add("--yeojohnson", action="store_true", help="make skewed numbers more symmetric")
+
+    _add_reading_options(parser, "reading the file (default: detected)")
     parser.set_defaults(run=run_fit)
 
 
-def _add_reading_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("reading the file").add_argument
-    add("--label", metavar="COL", help="the row labels (default: a first column of unique names)")
+def _add_reading_options(parser: ArgumentParser, title: str) -> None:
+    add = parser.add_argument_group(title).add_argument
+    add("--label", metavar="COL", help="the column of row labels")
     add("--no-label", dest="label", action="store_const", const=False, help="number the rows")
-    add("--sheet", help="the sheet of a workbook")
-    add("--sep", help="the separator (default: detected)")
-    add("--decimal", help="the decimal mark (default: detected)")
-    add("--encoding", help="the text encoding (default: detected)")
+    add("--header", type=partial(_count, least=0), metavar="N", help="the lines of header, or 0")
+    add("--na", **SEVERAL, metavar="MARK", help="more marks of a missing value, such as -99")
+    add("--sheet", help="the sheet of a workbook, or the data frame of an R file")
+    add("--sep", help="the separator")
+    add("--decimal", help="the decimal mark")
+    add("--encoding", help="the text encoding")
     add("--chunksize", type=_count, metavar="ROWS", help="hold only this many rows at a time")

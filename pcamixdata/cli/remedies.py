@@ -1,11 +1,16 @@
 """The library's remedies, in the command's words."""
 
 from collections.abc import Collection
+from shlex import quote
 
 from pcamixdata.errors import Action, Option, Remedy
 
 # The library's arguments that the command knows under another name.
-RENAMED = {"weight_row": "weight", "groups": "group", "coloring_ind": "color", "dim": "rotate"}
+RENAMED = {
+    "weight_row": "weight",
+    "groups": "group",
+    "dim": "rotate",
+}
 ACTIONS = {
     Action.DROP: "Leave such columns out with --drop.",
     Action.LABEL: (
@@ -30,4 +35,6 @@ def word(remedy: Remedy, options: Collection[str]) -> str:
     flag = name.replace("_", "-")
     if isinstance(remedy.value, bool):
         return remedy.advice.format(f"--{flag}" if remedy.value else f"--no-{flag}")
-    return remedy.advice.format(f"--{flag}" + ("" if remedy.value is None else f" {remedy.value}"))
+    return remedy.advice.format(
+        f"--{flag}" + ("" if remedy.value is None else f" {quote(str(remedy.value))}")
+    )

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # If one of these is in the way, we can say so before any work is done.
 ALWAYS_WRITTEN = ["eig.csv", "sqload.csv", "dimdesc.csv", "model.json", "report.html"]
 EXPORTED = [
-    *("eig", "ind", "quanti", "levels", "quali", "sqload", "coef", "T"),
+    *("eig", "eig_corrected", "ind", "quanti", "levels", "quali", "sqload", "coef", "T"),
     *("eig_separate", "groups", "partial_axes", "ind_partial", "inertia_ratio"),
     *("quanti_sup", "levels_sup", "sqload_sup", "group_sup", "partial_axes_sup"),
 ]
@@ -34,7 +34,7 @@ EXPORTED = [
 def write_csv(
     table: pd.DataFrame | pd.Series | Iterable[pd.DataFrame], path: str | PathLike[str]
 ) -> None:
-    """Write a table, or its chunks, as UTF-8 CSV with the row labels and numbers to 14 digits.
+    """Write a table, or its chunks, as UTF-8 CSV with the row labels and every digit.
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe. An earlier file is
     replaced only once the new one is whole.
@@ -120,7 +120,7 @@ def write_results(
 class Output:
     """What a folder of results will hold. Making it computes everything and writes nothing."""
 
-    result: Result
+    model: str
     tables: dict[str, pd.DataFrame]
     figures: dict[str, "Axes"]
     page: str
@@ -138,14 +138,17 @@ class Output:
     ) -> Self:
         tables = dict(_tables(check_result(res)))
         figures = draw_figures(res, clusters, coloring_ind)
-        tables["dimdesc"] = dimdesc(res, range(1, res.ndim + 1)).set_index("dim")
+        tables["dimdesc"] = dimdesc(res).set_index("dim")
         if clusters is not None:
             tables["clusters"] = clusters.cluster.to_frame()
             tables |= {"cluster_centers": clusters.centers, "cluster_profile": clusters.profile}
+            tables["cluster_description"] = clusters.description.set_index("group")
         if workbook:
             check_workbook(tables)
         page = render_report(res, figures, clusters, title, facts)
-        return cls(res, tables, figures, page, workbook)
+        # Clusters from the fit of other columns could not score this model's rows.
+        is_own = clusters is not None and clusters.result.fit.coding is res.fit.coding
+        return cls(model_text(res, clusters if is_own else None), tables, figures, page, workbook)
 
     def write(self, folder: ResultsFolder, scores: Iterable[pd.DataFrame] | None) -> list[Path]:
         with folder.replacing() as draft:
@@ -157,7 +160,7 @@ class Output:
                 save_workbook(self.tables, draft / "results.xlsx")
             for name, ax in self.figures.items():
                 ax.figure.figure.savefig(draft / f"{name}.png", dpi=150)
-            (draft / "model.json").write_text(model_text(self.result), encoding="utf-8")
+            (draft / "model.json").write_text(self.model, encoding="utf-8")
             (draft / "report.html").write_text(self.page, encoding="utf-8")
             return [folder.path / file.name for file in sorted(draft.iterdir())]
 

@@ -1,12 +1,26 @@
 """The command, run as users run it."""
 
 import io
+import re
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from pcamixdata import MFAmix, PCAmix, PCArot, kmeans, load_model, predict, save_model, supvar
+from pcamixdata import (
+    HCPC,
+    MFAmix,
+    PCAmix,
+    PCArot,
+    kmeans,
+    load_model,
+    load_vnf,
+    predict,
+    prepare,
+    save_model,
+    supvar,
+)
 from pcamixdata.cli.main import main
 
 
@@ -128,7 +142,12 @@ def test_predict_reads_columns_as_the_model_knows_them(run, small):
         ("fit housing.csv --out out --chunksize 9 --clusters 2", "Leave out --chunksize"),
         ("fit housing.csv --out housing.csv", "it is a file"),
         ("fit eig.csv --out .", "would overwrite the input"),
-        ("fit eig.csv --out out --no-label", "Pass it to --label or --drop"),
+        ("fit nothing.csv --out out --chunksize 9 --yeojohnson", "Leave out --chunksize"),
+        ("fit nothing.csv --out out --chunksize 9 --missing impute", "Leave out --chunksize"),
+        ("fit housing.csv --out out --weight-type counts", "Name it with --weight"),
+        ("fit housing.csv --out out --ncp 3", "Add --missing impute"),
+        ("fit housing.csv --out out --pool 5", "such as 0.05"),
+        ("fit housing.csv --out out --ordinal houses", "with --ordinal."),
         ("fit housing.csv --out .", "did not write: 'eig.csv', 'model.json'. Move"),
         ("predict model.json housing.csv --out eig.csv", "overwrite with --force."),
         ("predict housing.csv housing.csv", "model"),
@@ -166,3 +185,90 @@ def test_a_tilde_is_the_home_folder(run, tmp_path, monkeypatch):
     run("predict ~/out/model.json ~/housing.csv --out=~/scores.csv")
     assert (tmp_path / "scores.csv").exists()
     assert not (tmp_path / "~").exists()
+
+
+@pytest.fixture
+def survey(rng):
+    """An export with an identifier, dates, amounts, a scale, stray spellings and weights."""
+    wealth = rng.normal(size=60)
+    table = pd.DataFrame(
+        {
+            "id": [f"R{row}" for row in range(60)],
+            "day": pd.date_range("2020-01-01", periods=60).strftime("%Y-%m-%d"),
+            "rent": [f"${amount:,.0f}" for amount in 1000 * np.exp(wealth / 2)],
+            "mood": np.array(["bad", "fair", "good"])[np.digitize(wealth, [-0.5, 0.5])],
+            "sex": ["Male", "Female", "Female"] * 19 + ["female", "Male", None],
+            "age": rng.integers(20, 70, 60) + 0.5,
+            "job": ["clerk", "nurse"] * 29 + ["pilot", "poet"],
+            "w": rng.integers(1, 4, 60),
+        }
+    )
+    table.loc[3, "age"] = -99
+    return table
+
+
+@pytest.mark.parametrize("missing", ["keep", "level", "impute"])
+def test_fit_prepares_the_table_and_predict_does_the_same(run, survey, missing):
+    survey.to_csv("survey.csv", sep=";", decimal=",", index=False)
+    said = run(
+        "fit survey.csv --out out --ndim 2 --na -99 --ordinal mood=bad,fair,good --pool 0.1 "
+        f"--yeojohnson --missing {missing} --weight w --weight-type counts --clusters auto"
+    ).stdout
+    for text in ("day", "left out", "made numbers", "'female'", "as counts", "Cluster 2:"):
+        assert text in said
+    table = survey.set_index("id").replace({"age": {-99: np.nan}})
+    choices = {"ordinal": {"mood": ["bad", "fair", "good"]}, "pool": 0.1, "yeojohnson": True}
+    prepared = prepare(table, missing=missing, **choices, weight_row="w", weight_type="counts")
+    res = PCAmix(prepared, ndim=2)
+    assert_written("out/ind_coord.csv", res.scores)
+    expected = res.scores.join(HCPC(res).cluster)
+    assert_written(io.StringIO(run("predict out/model.json survey.csv").stdout), expected)
+    survey[3:4].drop(columns=["day", "w"]).to_csv("one.csv", sep=";", decimal=",", index=False)
+    assert_written(io.StringIO(run("predict out/model.json one.csv").stdout), expected[3:4])
+    assert predict(load_model("out/model.json", clusters=True), table).equals(expected["cluster"])
+    assert load_model("out/model.json").weight_type == "counts"
+
+
+def test_supplementary_columns_are_prepared_but_sway_no_imputation(run, survey):
+    survey.to_csv("survey.csv", index=False)
+    said = run(
+        "fit survey.csv --out out --ndim 2 --na -99 --drop w --supplementary rent --color sex "
+        "--missing impute --ncp 1 --group a=age,day --group b=mood,sex,job"
+    ).stdout
+    assert "made numbers" in said
+    table = survey.set_index("id").replace({"age": {-99: np.nan}})
+    groups = {"a": ["age"], "b": ["mood", "sex", "job"]}
+    res = MFAmix(
+        prepare(table[["mood", "sex", "age", "job"]], missing="impute", ncp=1), groups, ndim=2
+    )
+    assert_written("out/ind_coord.csv", res.scores)
+    assert_written("out/sqload_sup.csv", supvar(res, prepare(table[["rent"]]), ["rent"]).sqload_sup)
+
+
+def test_predict_remembers_what_one_row_cannot_show(run, tmp_path):
+    rows = ["7;1.200;1,5", "8;950;2,5", "9;12.400,5;2", "3;70;4"]
+    (tmp_path / "all.csv").write_text("\n".join(rows))
+    (tmp_path / "one.csv").write_text("7;1.200;2")
+    run("fit all.csv --out out --header 0 --label V1")
+    scores = pd.read_csv(io.StringIO(run("predict out/model.json one.csv").stdout), index_col=0)
+    expected = predict(load_model("out/model.json"), {"V2": 1200, "V3": 2})
+    assert scores.index.tolist() == [7]
+    np.testing.assert_allclose(scores, expected)
+
+
+@pytest.mark.parametrize("chunks", ["", "--chunksize 100"])
+def test_an_axis_made_by_one_row_or_by_non_response_is_named(run, housing, chunks):
+    housing.assign(slip=[1e6, *range(541)], slip2=[1e6, *range(541, 0, -1)]).to_csv("slip.csv")
+    assert "one row: 'ABZAC'" in run(f"fit slip.csv --out a --ndim 2 {chunks}").stdout
+    skipped = load_vnf()[:300]
+    skipped.iloc[:90, :8] = np.nan
+    skipped.to_csv("skipped.csv")
+    levels = ",".join(skipped.columns)
+    said = run(f"fit skipped.csv --out b --ndim 3 --categorical {levels} {chunks}").stdout
+    assert " non-response: " in said
+
+
+def test_an_assumed_encoding_is_named_with_its_option(run, small):
+    small.rename(columns={"x": "Größe"}).to_csv("t.csv", encoding="cp1252", index=False)
+    said = " ".join(run("fit t.csv --out out --ndim 1").stdout.split())
+    assert re.search(r"which gives 'Gr.+e'; if that is wrong, name .* with --encoding", said)

@@ -57,8 +57,8 @@ def test_a_run_that_is_stopped_while_writing_cleans_up(run, number):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_the_system_itself_ends_a_run_that_is_computing(run, number):
     mishap = (
-        "from pcamixdata.cli import commands\n"
-        f"commands.PCAmix = lambda *_, **__: signal.raise_signal({number})"
+        "from pcamixdata.cli import fit\n"
+        f"fit.PCAmix = lambda *_, **__: signal.raise_signal({number})"
     )
     assert run(mishap) == (-number, "")
 
