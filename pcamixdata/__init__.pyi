@@ -22,9 +22,11 @@ from .files.datasets import load_decathlon, load_flower, load_gironde, load_vnf,
 from .files.models import load_model, save_model
 from .files.reading import read_chunks, read_table
 from .interpret.associations import cormix
+from .interpret.bootstrap import Bootstrap, bootstrap
 from .interpret.description import dimdesc
 from .interpret.dimensions import select_ndim
 from .interpret.parallel import ParallelAnalysis, parallel_analysis
+from .interpret.presentation import flip, loadings
 from .interpret.reconstruction import reconstruct
 from .interpret.regression import linfit
 from .methods.mfamix import MFAmix
@@ -56,6 +58,7 @@ __version__: str
 
 __all__ = [
     "HCPC",
+    "Bootstrap",
     "Clusters",
     "ConstantColumnsError",
     "ConvergenceWarning",
@@ -80,11 +83,13 @@ __all__ = [
     "VariablePartition",
     "VariableTree",
     "YeoJohnson",
+    "bootstrap",
     "catdes",
     "cormix",
     "cutreevar",
     "dimdesc",
     "estim_ncpFAMD",
+    "flip",
     "hclustvar",
     "imputeFAMD",
     "kmeans",
@@ -96,6 +101,7 @@ __all__ = [
     "load_model",
     "load_vnf",
     "load_wine",
+    "loadings",
     "mixedVarSim",
     "parallel_analysis",
     "plot",

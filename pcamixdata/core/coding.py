@@ -102,6 +102,11 @@ class Coding:
         places = [self._positions[name] for name in names]
         return sorted(places, key=lambda place: place >= self.n_numeric)
 
+    @property
+    def incomplete(self) -> list[int]:
+        """The places of the variables in `missing`, in its order."""
+        return [self._positions[name] for name in self.missing]
+
     def columns(self, names: Sequence[str]) -> Integers:
         """Return the columns of some variables, in the order that `select` gives them."""
         places = self.positions(names)

@@ -1,7 +1,7 @@
 """A table as the arithmetic needs it: an array of numbers, and a code for each categorical cell."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Protocol, TypeAlias
 
@@ -40,13 +40,9 @@ class Table:
     # After imputation, `numbers` is complete, and a missing level keeps the code 0.
     fractions: Sparse | None = None  # rows by levels: the indicators of the imputed cells
     before_imputation: "Table | None" = None
-    owner: object = None  # what keeps `numbers` from being edited, if it is not our own copy
 
     def __len__(self) -> int:
         return self.numbers.shape[1]
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)} | {"owner": None}
 
     @property
     def observed(self) -> "Table":
@@ -131,6 +127,17 @@ class Table:
 
     def reweighted(self, weights: Floats | None) -> "Table":
         return self._changed(lambda table: table.reweighted(weights), weights=weights)
+
+    def resampled(self, random: np.random.Generator) -> "Table":
+        """Draw a bootstrap sample: of the rows, or of the individuals that the weights count."""
+        if self.weights is not None and self.weight_type == "counts":
+            total = min(max(round(self.weights.sum()), 2), np.iinfo(np.int64).max // 2)
+            counts = random.multinomial(total, self.weights / self.weights.sum())
+            return self.reweighted(counts.astype(float))
+        rows = np.arange(len(self)) if self.weights is None else np.flatnonzero(self.weights)
+        # In their first order, the drawn rows are quicker to copy.
+        times_drawn = np.bincount(random.integers(len(rows), size=len(rows)), minlength=len(rows))
+        return self.take(rows.repeat(times_drawn))
 
     def relevelled(self, changes: Mapping[str, tuple[list[str], Sequence[int]]]) -> "Table":
         """Give some variables new levels, with the new code of each old level; 0 drops one."""

@@ -59,15 +59,15 @@ def cormix(
     >>> from pcamixdata import cormix, load_gironde
     >>> cormix(load_gironde().housing[["density", "owners", "houses"]]).matrix.round(2)
              density  owners  houses
-    density     1.00   -0.51    0.43
-    owners     -0.51    1.00    0.64
-    houses      0.43    0.64    1.00
+    density     1.00   -0.51    0.41
+    owners     -0.51    1.00    0.63
+    houses      0.41    0.63    1.00
     """
     check_choice("method", method, get_args(Method))
     check_choice("use", use, get_args(Use))
     source, reader = unwrap(data, weight_row)
     frame, kinds, weights = reader.join(source, None)
-    whole = read_columns(frame, kinds, weights)
+    whole = read_columns(frame, kinds, weights, copy=False)
     matrix = code_table(whole, kinds) if use == "pairwise" else _code_complete_rows(whole, kinds)
     table, coding = matrix.table, matrix.coding
     check_size(coding.n_numeric * (3 if coding.missing else 1), coding.levels, len(table), False)

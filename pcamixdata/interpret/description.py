@@ -93,7 +93,7 @@ def _tests(answers: Answers, axis: int, is_supplementary: bool) -> dict[str, np.
     count, whole = coding.n_numeric, coding.tally.sample_size
     # Among the rows where each variable is present: their share and n, and U's mean and variance.
     P, n, mean, variance = np.outer([1, whole, 0, 1], np.ones(len(coding.variables)))
-    incomplete = coding.positions(list(coding.missing))
+    incomplete = coding.incomplete
     P[incomplete], n[incomplete] = answers.shares, answers.sizes
     mean[incomplete] = answers.means[:, axis]
     variance[incomplete] = answers.covariances[:, axis, axis]

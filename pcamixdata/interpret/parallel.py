@@ -6,15 +6,18 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
+from pcamixdata.core.answers import nonresponse_shares
 from pcamixdata.core.arrays import Floats, Integers, Sparse
+from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import Coding
 from pcamixdata.core.eigen import ROUGH, Symmetric, eigenpairs, rough_eigenvalues
 from pcamixdata.core.fit import Fit, remeasure
 from pcamixdata.core.sides import Side
-from pcamixdata.core.table import Table
+from pcamixdata.core.table import MISSING_LEVEL, Table
 from pcamixdata.errors import InputError, check_count
 from pcamixdata.results.analysis import Result, check_result
 from pcamixdata.results.labels import axis_labels
+from pcamixdata.results.notes import MOSTLY
 from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import Slots, slot
 from pcamixdata.tables.progress import with_progress
@@ -90,20 +93,22 @@ def parallel_analysis(res: Result, percentile: float = 95, *, seed: int = 0) -> 
     if not (isinstance(percentile, Real) and 1 < percentile <= 100):
         raise InputError(f"percentile must be above 1 and at most 100; got {percentile!r}.")
     fit, seed = res.fit, check_count("seed", seed, least=0)
-    table = fit.matrix.table.observed
+    table = _without_missing_levels(fit.matrix.table.observed)
     side, count = remeasure(table), FIRST_AXES
     while True:
         answered = eigenpairs(_answers_only(side, fit), count).values[:count]
-        noise = _noise_eigenvalues(fit, table, len(answered), np.random.default_rng(seed))
+        if not len(answered):
+            raise InputError("No variable has two different answers. There is nothing to shuffle.")
+        noise = _noise_eigenvalues(fit, CodedMatrix(table, side.coding), len(answered), seed)
         # This kind of percentile is passed by noise at just the stated rate, however few the draws.
         thresholds = np.percentile(noise, percentile, axis=0, method="weibull")
         passed = int(np.cumprod(answered > thresholds * (1 + ROUGH)).sum())
         if passed < count:
             break
         count *= 2
-    eigenvalues, places = _places_among_axes(fit, side, answered)
-    columns = {"Eigenvalue": eigenvalues, "Threshold": pd.Series(thresholds, places)}
-    found = pd.DataFrame(columns, range(len(eigenvalues))).set_axis(axis_labels(len(eigenvalues)))
+    eigenvalues, places = _places_among_axes(fit, side.coding, answered)
+    found = pd.DataFrame({"Eigenvalue": eigenvalues}, axis_labels(len(eigenvalues)))
+    found["Threshold"] = pd.Series(thresholds[: len(places)], found.index[places])
     return ParallelAnalysis(res, found, (places[:passed] + 1).tolist())
 
 
@@ -127,25 +132,29 @@ def _presence_directions(coding: Coding) -> Sparse | None:
     return csr_array((entries, (columns, owners)), (coding.n_columns, len(names)))
 
 
-def _places_among_axes(fit: Fit, side: Side, answered: Floats) -> tuple[pd.Series, Integers]:
-    """Return the fit's leading eigenvalues, and which of them go with those of the answers.
+def _without_missing_levels(table: Table) -> Table:
+    """Turn the level that stands for missing values back into missing values."""
+    changes = {}
+    for name, factor in table.factors.items():
+        if MISSING_LEVEL in factor.levels:
+            at, codes = factor.levels.index(MISSING_LEVEL), list(range(1, len(factor.levels)))
+            changes[name] = np.delete(factor.levels, at).tolist(), [*codes[:at], 0, *codes[at:]]
+    return table.relevelled(changes) if changes else table
 
-    Taking non-response out can only lower an eigenvalue. So each axis of the answers is the last
-    of the fit's that is at least as large, and those passed over are non-response.
-    """
-    skipped = sum(name in side.coding.levels for name in side.coding.missing)
+
+def _places_among_axes(fit: Fit, coding: Coding, answered: Floats) -> tuple[Floats, Integers]:
+    """Return the fit's leading eigenvalues, and the places of those that are not non-response."""
+    skipped = sum(name in coding.levels for name in coding.missing)
     if not skipped or fit.matrix.table.before_imputation is not None:
-        return pd.Series(answered), np.arange(len(answered))
-    roots = np.sqrt(side.coding.per_column(fit.principal.weights))
-    values = side.eigenpairs(roots, len(answered) + min(skipped, FIRST_AXES)).values
-    ahead = (values[:, None] >= answered * (1 - ROUGH)).sum(axis=0) - np.arange(len(answered)) - 1
-    places = np.arange(len(answered)) + np.maximum.accumulate(ahead.clip(0))
-    return pd.Series(values[: places[-1] + 1]), places
+        return answered, np.arange(len(answered))
+    axes = fit.refit(ndim=len(answered) + min(skipped, FIRST_AXES)).principal
+    places = np.flatnonzero(nonresponse_shares(axes) <= MOSTLY)[: len(answered)]
+    return axes.variances[: places.max(initial=0) + 1], places
 
 
-def _noise_eigenvalues(fit: Fit, table: Table, count: int, random: np.random.Generator) -> Floats:
+def _noise_eigenvalues(fit: Fit, matrix: CodedMatrix, count: int, seed: int) -> Floats:
     """Return the leading eigenvalues of each shuffled table."""
-    coding = fit.coding
+    table, coding, random = matrix.table, matrix.coding, np.random.default_rng(seed)
     sample, share = _sample(table, max(SAMPLED_ROWS, ROWS_PER_COLUMN * coding.n_columns), random)
     draws = np.clip(DRAWN_CELLS // (len(sample) * coding.n_columns), FEWEST_DRAWS, MOST_DRAWS)
     answered = {name: np.flatnonzero(sample.is_present(name)) for name in coding.missing}

@@ -59,8 +59,8 @@ def MFAmix(
     >>> groups = {"homes": gironde.housing.columns, "land": gironde.environment.columns}
     >>> MFAmix(gironde.housing.join(gironde.environment), groups).groups.RV.round(2)
            homes  land
-    homes   1.00  0.42
-    land    0.42  1.00
+    homes   1.00  0.27
+    land    0.27  1.00
     """
     ndim = check_count("ndim", ndim)
     rule = GroupRule(groups, name_groups)

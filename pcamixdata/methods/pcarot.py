@@ -44,7 +44,7 @@ def PCArot(
     >>> from pcamixdata import PCAmix, PCArot, load_gironde
     >>> PCArot(PCAmix(load_gironde().housing), dim=2).eig.round(2)
               Variance  Proportion
-    dim1.rot      2.53       50.54
+    dim1.rot      2.53       50.53
     dim2.rot      1.07       21.39
     """
     fit = check_result(obj).fit

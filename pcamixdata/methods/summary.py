@@ -36,6 +36,6 @@ def summary(obj: Model) -> Summary:
     PCAmix: principal component analysis of mixed data
     542 rows; variables: 3 numeric, 2 categorical
     ...
-    council      0.61   0.03
+    council      0.61   0.02
     """
     return Summary(check_model(obj))

@@ -7,10 +7,12 @@ import pandas as pd
 
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.results.printing import Printable, Section
-from pcamixdata.tables.frames import COPY_ON_WRITE
 from pcamixdata.tables.new_rows import Scorer
 
 Value = TypeVar("Value")
+
+# From pandas 3 on, a shallow copy is copied in earnest when it is first written to.
+COPY_DEEPLY = int(pd.__version__.split(".")[0]) < 3
 
 # A slot that can be None is typed with this, as typeshed does, so that res.quanti.coord checks.
 MaybeNone: TypeAlias = Any
@@ -39,17 +41,17 @@ class slot(property, Generic[Value]):
 
 def _copy(value: Any) -> Any:
     if isinstance(value, pd.DataFrame | pd.Series):
-        return value.copy(deep=not COPY_ON_WRITE)
+        return value.copy(deep=COPY_DEEPLY)
     if isinstance(value, dict):
         return {key: _copy(item) for key, item in value.items()}
     return list(value) if isinstance(value, list) else value
 
 
 def slots_of(cls: type) -> dict[str, str]:
-    """Map each slot of a class to its docstring, in the order of definition."""
+    """Map each slot of a class to its docstring, its own before those of its bases."""
     return {
         name: getattr(cls, name).__doc__
-        for base in reversed(cls.__mro__)
+        for base in cls.__mro__
         for name, member in vars(base).items()
         if isinstance(member, slot)
     }

@@ -115,7 +115,7 @@ def _measure_chunk(number: int, quanti: TableLike, quali: TableLike, reader: Rea
         if not sum(_count_rows(chunk) for chunk in (quanti, quali) if chunk is not None):
             return None
         frame, kinds, weights = reader.join(quanti, quali)
-        table = read_columns(frame, kinds, weights, reader.weight_type)
+        table = read_columns(frame, kinds, weights, reader.weight_type, copy=False)
         coding = learn_coding(table)
         faults = checks.overflowing_columns(table, coding)
         if len(table) >= LONG_CHUNK:

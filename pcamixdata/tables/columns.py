@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pcamixdata.core.arrays import Floats, Integers, as_indexer, blocks
 from pcamixdata.core.table import Factor, Table, WeightType
 from pcamixdata.errors import Action, Fault, InputError, quoted
-from pcamixdata.tables.frames import COPY_ON_WRITE, Kind, Kinds
+from pcamixdata.tables.frames import Kind, Kinds
 
 PLAIN_NUMBERS = {type(np.dtype(code)) for code in "bhilqBHILQefd"}
 NUMBER_CONTENTS = {"integer", "floating", "mixed-integer-float", "decimal"}
@@ -26,8 +26,9 @@ def read_columns(
     kinds: Kinds,
     weights: Floats | None = None,
     weight_type: WeightType = "sampling",
+    copy: bool = True,
 ) -> Table:
-    """Read the columns named in `kinds`, so that later edits of the frame cannot change them.
+    """Read the columns named in `kinds`. With `copy`, later edits of the frame cannot change them.
 
     Plain columns of numbers are handled together, as a wide frame has too many for a loop.
     """
@@ -55,16 +56,15 @@ def read_columns(
             faults += error.faults
     if faults:
         raise InputError(*faults)
-    owner, sources = None, as_indexer(positions[is_numeric])
-    if COPY_ON_WRITE and len(plain_classes) == 1 and not others and isinstance(sources, slice):
-        owner = frame.iloc[:, sources]
-        numbers = np.ascontiguousarray(owner.to_numpy().T)
+    if not copy and len(plain_classes) == 1 and not others:
+        plain = frame.iloc[:, as_indexer(positions[is_numeric])]
+        numbers = np.ascontiguousarray(plain.to_numpy().T)
     else:
         dtype = float if others else np.result_type(np.int8, *(cls() for cls in plain_classes))
         numbers = _copy_numbers(frame, positions[is_numeric], others, dtype)
     numeric = list(compress(wanted, is_numeric.tolist()))
     has_missing = bool(np.isnan(numbers.max(initial=0)))
-    return Table(names, numeric, numbers, factors, has_missing, weights, weight_type, owner=owner)
+    return Table(names, numeric, numbers, factors, has_missing, weights, weight_type)
 
 
 def _copy_numbers(
@@ -162,7 +162,7 @@ def read_factor(column: pd.Series) -> Factor:
 
 
 def _distinct_values(column: pd.Series) -> tuple[Integers, list[Any], bool]:
-    """Return pandas' codes (-1 for a missing value), their values, and whether a dtype declared them."""
+    """Return pandas' codes (-1 if missing), their values, and whether a dtype declared them."""
     cells = column.array
     if isinstance(cells, pd.Categorical):
         if len(cells.categories) > max(len(cells), 100):

@@ -12,9 +12,6 @@ from pcamixdata.errors import InputError, quoted, repeats
 # A pandas, polars or Arrow table, a Series, a dict of columns, an array or a list of rows.
 TableLike: TypeAlias = Any
 
-# From pandas 3 on, an edit to a frame never reaches a view that pandas made of it earlier.
-COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
-
 
 class Kind(Enum):
     NUMERIC = "numeric"
@@ -52,7 +49,7 @@ def _build_frame(data: TableLike, first_number: int) -> pd.DataFrame:
                 f"The rows have different lengths: {quoted(lengths)}. Put None for a missing value."
             )
     try:
-        frame = pd.DataFrame(data, copy=COPY_ON_WRITE)
+        frame = pd.DataFrame(data, copy=False)
     except (ValueError, TypeError, NotImplementedError, OverflowError) as error:
         raise InputError(
             f"Cannot read this {type(data).__name__} as a table ({error}). "

@@ -38,7 +38,7 @@ class Scorer:
         frame, coding = self.preparation.replay(join_frames(*tables)[0]), self.coding
         kinds = dict.fromkeys(coding.numeric, Kind.NUMERIC)
         kinds |= dict.fromkeys(coding.levels, Kind.CATEGORICAL)
-        table, unseen = align_levels(read_columns(frame, kinds), coding.levels)
+        table, unseen = align_levels(read_columns(frame, kinds, copy=False), coding.levels)
         if unseen and unknown != "ignore":
             _report_unknown(table, unseen, unknown)
         if self.preparation.imputer is not None:

@@ -1,5 +1,7 @@
 """cormix and linfit."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,6 +29,36 @@ def test_cormix_with_categories(towns):
         counts = pd.crosstab(*(complete[name] for name in pair))
         assert matrix.loc[pair] == pytest.approx(stats.contingency.association(counts))
     np.testing.assert_allclose(matrix, matrix.T)
+
+
+def test_pairwise_takes_each_pair_on_its_own_rows(towns, rng):
+    table = towns[["density", "income", "houses", "doctor", "owners", "baker"]]
+    table, weights = table.mask(rng.random(table.shape) < 0.3), rng.random(len(table))
+    found = cormix(table, use="pairwise", weight_row=weights).matrix
+    for pair in map(list, combinations(table, 2)):
+        expected = cormix(table[pair], weight_row=weights).matrix
+        assert found.loc[pair, pair].to_numpy() == pytest.approx(expected.to_numpy())
+
+
+def test_a_table_with_no_complete_row_is_pointed_to_pairwise():
+    table = {"x": [1, 2, 4, None, None], "c": [None] * 3 + list("ab"), "y": [2, 4, 8, 1, 0]}
+    with pytest.raises(InputError, match='use="pairwise"'):
+        cormix(table)
+    found = cormix(table, "spearman", use="pairwise")
+    assert found.matrix.loc["x"].tolist() == pytest.approx([1, np.nan, 1], nan_ok=True)
+    assert "each pair on its own among 5 rows" in repr(found)
+
+
+def test_cormix_with_many_levels_needs_no_square_matrix(rng):
+    town = rng.integers(0, 30_000, 90_000)
+    table = pd.DataFrame({"town": town, "region": town % 7, "coin": rng.random(90_000) < 0.5})
+    table = table.astype("category").assign(x=town % 7)
+    found = cormix(table).matrix
+    assert [found.loc["town", "region"], found.loc["town", "x"]] == pytest.approx([1, 1])
+    counts = pd.crosstab(table["region"], table["coin"])
+    assert found.loc["region", "coin"] == pytest.approx(stats.contingency.association(counts))
+    table.loc[0, "x"] = np.nan
+    np.testing.assert_allclose(cormix(table, use="pairwise").matrix, found, atol=1e-4)
 
 
 def test_linfit_gives_rs_values(towns):

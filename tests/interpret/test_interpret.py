@@ -1,10 +1,9 @@
-"""select_ndim, dimdesc, kmeans and reconstruct."""
+"""select_ndim, dimdesc and reconstruct."""
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.cluster import KMeans
 
 from pcamixdata import (
     InputError,
@@ -12,7 +11,6 @@ from pcamixdata import (
     PCAmix,
     PCArot,
     dimdesc,
-    kmeans,
     predict,
     reconstruct,
     select_ndim,
@@ -118,52 +116,13 @@ def test_dimdesc_needs_no_rows_and_no_more_axes_than_were_kept(housing):
     ]
 
 
-def test_whole_weights_repeat_rows(housing, method, rng):
+def test_counts_repeat_rows(housing, method, rng):
     weights = rng.integers(0, 4, len(housing))
-    weighted = method(housing, weight_row=weights)
+    weighted = method(housing, weight_row=weights, weight_type="counts")
     repeated = method(housing.iloc[np.arange(len(housing)).repeat(weights)])
     key = ["dim", "variable", "statistic", "level"]
     tables = [dimdesc(res).sort_values(key, ignore_index=True) for res in (weighted, repeated)]
     pd.testing.assert_frame_equal(*tables)
-    first, second = kmeans(weighted, 3), kmeans(repeated, 3)
-    assert first.inertia == pytest.approx(second.inertia)
-    pd.testing.assert_frame_equal(first.profile, second.profile, check_dtype=False)
-
-
-def test_kmeans_uses_more_axes_than_the_fit_kept(housing):
-    clusters = kmeans(PCAmix(housing, ndim=2), 4)
-    scores = PCAmix(housing).scores.iloc[:, :4]
-    centres = scores.groupby(clusters.cluster).mean()
-    pd.testing.assert_frame_equal(clusters.centers, centres, check_index_type=False)
-    assert clusters.centers["dim 1"].is_monotonic_increasing
-    residuals = scores.to_numpy() - centres.loc[clusters.cluster].to_numpy()
-    assert clusters.inertia == pytest.approx((residuals**2).sum())
-    assert clusters.inertia <= KMeans(4, n_init=50, random_state=0).fit(scores).inertia_ + 1e-9
-    rotated = kmeans(PCArot(PCAmix(housing), 2), 3)
-    assert rotated.centers.columns.tolist() == ["dim1.rot", "dim2.rot", "dim 3", "dim 4"]
-
-
-def test_kmeans_is_stable_across_seeds(towns):
-    res = PCAmix(towns)
-    assert all(kmeans(res, 4, seed=seed).cluster.equals(kmeans(res, 4).cluster) for seed in (1, 2))
-
-
-def test_kmeans_finds_a_small_far_cluster_in_a_long_table(rng):
-    truth = np.repeat([0, 1, 2], [30_000, 30_000, 4])
-    centres = np.array([[0, 0, 0], [9, 9, 0], [300, 300, 600]])
-    clusters = kmeans(PCAmix(centres[truth] + rng.normal(size=(len(truth), 3))), 3, ndim=2)
-    assert pd.crosstab(truth, clusters.cluster.to_numpy()).max(axis=1).sum() > 0.99 * len(truth)
-    assert clusters.profile["size"].min() == 4
-
-
-def test_profile(towns):
-    clusters = kmeans(PCAmix(towns), 3)
-    groups, profile = towns.groupby(clusters.cluster), clusters.profile
-    assert profile.columns.tolist() == ["size", *towns]
-    assert profile["size"].tolist() == groups.size().tolist()
-    assert profile["income"].tolist() == pytest.approx(groups["income"].mean().tolist())
-    assert profile["doctor"].tolist() == [part.mode()[0] for _, part in groups["doctor"]]
-    assert "3 clusters" in repr(clusters)
 
 
 def test_all_axes_give_the_table_back(housing, method):
@@ -204,12 +163,9 @@ def test_a_result_without_rows_reconstructs_predicted_ones(housing):
         (lambda res: select_ndim(res, "elbow", 2), "must be None"),
         (lambda res: dimdesc(res, axes=[9]), "from 1 to 4"),
         (lambda res: dimdesc(res, proba=5), "from 0 to 1"),
-        (lambda res: kmeans(res, 7), "the 6 distinct rows"),
-        (lambda res: kmeans(res, 13), "distinct rows"),
-        (lambda res: kmeans(res, 2, ndim=9), "from 1 to 4"),
         (lambda res: reconstruct(res, np.ones((2, 5))), "on these axes only"),
         (lambda res: reconstruct(res, [[1, np.nan]]), "missing or infinite"),
-        (lambda res: kmeans(res.scores, 2), "Expected a result"),
+        (lambda res: dimdesc(res.scores), "Expected a result"),
     ],
 )
 def test_bad_arguments(small, call, message):
@@ -217,9 +173,7 @@ def test_bad_arguments(small, call, message):
         call(PCAmix(pd.concat([small, small])))
 
 
-@pytest.mark.parametrize(
-    "call", [reconstruct, lambda res: kmeans(res, 2), lambda res: select_ndim(res, "parallel")]
-)
+@pytest.mark.parametrize("call", [reconstruct, lambda res: select_ndim(res, "parallel")])
 def test_a_result_without_rows_says_so(small, call):
     with pytest.raises(InputError, match="keeps no rows"):
         call(PCAmix([small]))

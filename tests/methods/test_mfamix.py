@@ -6,7 +6,7 @@ import pytest
 from dense import assert_close, assert_grouped, assert_same_axes
 from strategies import mixed_table
 
-from pcamixdata import InputError, MFAmix, PCAmix, PCArot, predict, splitgroups
+from pcamixdata import InputError, MFAmix, PCAmix, PCArot, predict, splitgroups, supvar
 
 
 def test_small_table_matches_r(small):
@@ -103,3 +103,31 @@ def test_rotation_is_that_of_the_global_pca(towns, themes):
     assert_same_axes(rotated, PCArot(result.global_pca, 3))
     assert_close(rotated.scores_stand, result.scores_stand.iloc[:, :3] @ rotated.T)
     assert_close(predict(rotated, towns), rotated.scores)
+
+
+def test_a_rotation_keeps_the_groups(towns, themes):
+    mfa = MFAmix(towns, themes)
+    rotated = PCArot(mfa, 3)
+    assert_close(sum(rotated.ind_partial.values()) / 4, rotated.scores)
+    assert_close(rotated.groups.contrib.sum(), rotated.eig["Variance"].to_numpy())
+    spread = sum((partial**2).sum() for partial in rotated.ind_partial.values())
+    assert_close(rotated.inertia_ratio, 4 * (rotated.scores**2).sum() / spread)
+    assert_close(rotated.groups.RV, mfa.groups.RV)
+    assert_close(rotated.with_fit(rotated.fit.refit()).groups.contrib, rotated.groups.contrib)
+    assert_close(
+        rotated.partial_scores([7, 2])["housing"], rotated.ind_partial["housing"].iloc[[7, 2]]
+    )
+
+
+def test_with_all_axes_a_groups_cos2_add_up_to_at_most_one(housing):
+    cos2 = MFAmix(housing, [1, 1, 2, 2, 2]).groups.cos2
+    assert (cos2.sum(axis=1) <= 1).all()
+    assert_close(MFAmix(housing, [1] * 5).groups.cos2.sum(axis=1), [1])
+
+
+def test_the_slots_that_index_the_groups(small):
+    mfa = supvar(MFAmix(small, ["b", "a", "a"]), small[["x"]], [1])
+    assert mfa["index.group"].to_dict() == {"y": 1, "x": 2, "a": 1, "b": 1, "c": 1}
+    assert mfa["index.group2"].to_dict() == {"y": 1, "x": 2, "c": 1}
+    assert mfa["lst.groups"]["a"].columns.tolist() == ["y", "c"]
+    assert_close(mfa["rec.sup"].Z, mfa.Z[["x"]])

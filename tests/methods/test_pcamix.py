@@ -103,6 +103,7 @@ TIED = {
 @pytest.mark.parametrize("name", TIED)
 def test_row_order_never_flips_or_turns_tied_axes(name, sign, rng):
     table = pd.DataFrame(TIED[name])
+    table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
     expected = PCAmix(table, sign=sign)
     for _ in range(4):
         shuffled = PCAmix(table.sample(frac=1, random_state=rng), sign=sign)
@@ -143,7 +144,7 @@ def test_rank_one_works(small):
     result = PCAmix(table)
     assert_close(result.eig, [[2, 100, 100]])
     assert_close(predict(result, table), result.scores.values)
-    with pytest.raises(InputError, match="kept 1 of its 1"):
+    with pytest.raises(InputError, match="the fit kept 1"):
         PCArot(result, 2)
 
 

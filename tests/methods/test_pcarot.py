@@ -78,7 +78,7 @@ def test_itermax_warns_and_gives_the_rotation_so_far(towns):
     ("options", "message"),
     [
         ({"dim": 1}, "dim must be a whole number of at least 2"),
-        ({"dim": 4}, "kept 3 of its 5. Lower dim, or fit again with a larger ndim"),
+        ({"dim": 4}, "kept 3. Lower dim=, or keep more axes"),
         ({"dim": 2, "itermax": 0}, "itermax must be"),
         ({"dim": 2, "tol": 0}, "tol must be"),
         ({"dim": 2, "tol": np.nan}, "tol must be"),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from dense import assert_close
 
-from pcamixdata import InputError, PCAmix, UnknownLevelWarning, predict
+from pcamixdata import InputError, MFAmix, PCAmix, PCArot, UnknownLevelWarning, predict, supvar
 
 AS_MISSING = [[-0.62482173, -0.95977269]]
 
@@ -15,10 +15,39 @@ def result(small):
     return PCAmix(small, ndim=2)
 
 
+def test_an_axis_has_one_label(housing):
+    plain = supvar(PCAmix(housing), housing.add_prefix("sup "))
+    for res in (plain, PCArot(plain, 3)):
+        assert (res.scores - predict(res, housing)).abs().max(axis=None) < 1e-12
+        assert res.coef.columns.equals(res.quanti_sup.coord.columns)
+        assert res.coef.columns.equals(res.scores.columns)
+
+
+def test_a_padded_code_matches_its_number():
+    table = pd.DataFrame({"x": [1.0, 3, 2, 7], "c": ["01", "02", "10", "01"]})
+    res = PCAmix(table)
+    assert_close(predict(res, table.assign(c=[1, 2, 10, 1])), res.scores)
+
+
+def test_a_batch_in_another_coding_is_refused(housing):
+    res, recoded = PCAmix(housing), housing.assign(houses=housing["houses"].cat.codes)
+    with pytest.raises(InputError, match=r"'houses' seems to be in another coding.*\"ignore\""):
+        predict(res, recoded[:20])
+    with pytest.warns(UnknownLevelWarning):
+        predict(res, recoded[:19])
+    assert len(predict(res, recoded, unknown="ignore")) == 542
+
+
+def test_rs_call_for_groups(housing):
+    groups, names = [1, 1, 2, 2, 2], ["a", "b"]
+    mfa = MFAmix(housing, groups, names)
+    assert_close(predict(mfa, data=housing, groups=groups, name_groups=names), mfa.scores)
+
+
 @pytest.mark.parametrize("rows", [[1], [0, 2], [5, 3, 3], []])
 def test_any_rows_in_any_column_order_with_extra_columns(small, result, rows):
     new = small.loc[rows, ["c", "y", "x"]].assign(seen=pd.Timestamp("2020"))
-    expected = result.scores.loc[rows].set_axis(["dim1", "dim2"], axis=1)
+    expected = result.scores.loc[rows]
     assert_close(predict(result, new), expected)
     assert_close(predict(result, new[["y", "x"]], new[["c"]], rename_level=True), expected)
 

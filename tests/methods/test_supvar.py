@@ -27,7 +27,8 @@ def test_a_second_call_replaces_every_slot_and_changes_no_earlier_result(housing
     assert second.quanti_sup is result.sqload_sup is None
     assert second.sqload_sup.index.tolist() == ["baker"]
     assert first.sqload_sup.index.tolist() == ["water", "doctor"]
-    assert_same_axes(second, result)
+    assert_same_axes(second, result, slots=["eig", "sqload", "A", "V", "M", "coef"])
+    assert second.filled.index.tolist() == [*result.filled.index, "baker"]
 
 
 @pytest.mark.parametrize("labels", [[1, 2, 1, 2], [9, 3, 9, 3], ["b", "a", "b", "a"]])
@@ -50,7 +51,7 @@ def test_supplementary_groups_take_any_labels(housing, towns, labels):
         (lambda d: supvar(PCAmix(d)), "No table"),
         (lambda d: supvar(PCAmix(d), d[:4]), "supplementary table has 4 rows, but 6"),
         (lambda d: supvar(PCAmix(d), d.set_axis(range(2, 8))), "no rows labelled 0, 1"),
-        (lambda d: supvar(MFAmix(d, [1, 2, 2]), d), "a label for each column"),
+        (lambda d: supvar(MFAmix(d, [1, 2, 2]), d, [1]), "one label for each"),
         (lambda d: supvar(d, d), "Expected a result"),
     ],
 )

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import pcamixdata
-from pcamixdata import MFAmix, PCAmix, PCArot, recod, summary, supvar
+from pcamixdata import MFAmix, PCAmix, PCArot, recod, splitmix, summary, supvar
 from pcamixdata.results.slots import Slots
 
 ANALYSES = {
@@ -47,7 +47,7 @@ def test_brackets_take_r_spelling(small):
     assert result["ind"]["contrib.pct"].equals(result.ind.contrib_pct)
     assert "scores.stand" in result
     assert "keys" not in result
-    with pytest.raises(KeyError, match=r"no slot 'eigen'.*'eig', 'ind'"):
+    with pytest.raises(KeyError, match=r"no slot 'eigen'.*'eig', .*'ind'"):
         result["eigen"]
 
 
@@ -107,7 +107,7 @@ def test_every_family_prints_its_slots(result):
 
 def test_filled_cells_are_reported(towns):
     result = PCAmix(towns)
-    assert "Missing cells filled in: income 2" in repr(result)
+    assert "Missing values: income 2" in repr(result)
     assert result.filled[result.filled > 0].to_dict() == {"income": 2}
 
 
@@ -139,3 +139,14 @@ def test_every_public_name_has_a_docstring():
     names = [name for name, item in public.items() if any(test(item) for test in documented)]
     assert "PCAmix" in names
     assert [name for name in names if not public[name].__doc__] == []
+
+
+def test_a_result_without_rows_lacks_their_slots(small):
+    streamed = PCAmix([small])
+    assert not hasattr(streamed, "ind")
+    assert not streamed.has_rows
+
+
+def test_families_and_splits_show_their_numbers(small):
+    assert f"{PCAmix(small).scores.iloc[0, 0]:.4f}" in repr(PCAmix(small).ind)
+    assert "3  7  3" in repr(splitmix(small))

@@ -153,14 +153,15 @@ def test_bad_chunks(small, call, message):
 
 def test_an_identifier_is_refused_in_the_first_long_chunk():
     chunk = pd.DataFrame({"id": [f"row {number}" for number in range(2000)]})
-    with pytest.raises(InputError, match=r"In chunk 1: .*set_index\('id'\)"):
+    with pytest.raises(InputError, match=r"In chunk 1: .*'id'.*set_index"):
         PCAmix([chunk, chunk])
 
 
 def test_levels_that_pile_up_past_the_size_limit_stop_the_reading(monkeypatch):
-    monkeypatch.setattr(checks, "SIZE_LIMIT", 10)
-    chunks = iter([pd.DataFrame({"c": [f"a{number}", f"b{number}"]}) for number in range(50)])
-    with pytest.raises(InputError, match="'c' has 12 levels"):
+    monkeypatch.setattr(checks, "MOST_CELLS", 1100)
+    rows = np.arange(200)
+    chunks = iter([{"x": rows, "c": pd.Categorical(rows + 200 * n)} for n in range(50)])
+    with pytest.raises(InputError, match="'c' has 1,200 levels"):
         PCAmix(chunks)
     assert len(list(chunks)) == 44
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 import dask
 import dask.dataframe as dd
+import pandas as pd
 import pytest
 from dense import assert_close, assert_same_axes
 from distributed import Client, LocalCluster
@@ -125,3 +126,16 @@ def test_a_cluster_of_two_processes_survives_the_death_of_one(client, table, tmp
     assert_same_axes(PCAmix(frame.map_partitions(die_once, meta=frame)), expected)
     assert mark.exists()
     assert len(client.run(os.getpid)) == 1
+
+
+def test_tables_with_different_partitions_are_refused(housing):
+    numbers, levels = housing.select_dtypes("number"), housing.select_dtypes("category")
+    parts = dd.from_pandas(numbers, npartitions=3), dd.from_pandas(levels, npartitions=4)
+    for call in (PCAmix, lambda *tables: predict(PCAmix(housing), *tables)):
+        with pytest.raises(InputError, match="different partitions"):
+            call(*parts)
+
+
+def test_numbers_that_dask_made_text_are_refused(small):
+    with pytest.raises(InputError, match="'x' holds numbers as text"):
+        PCAmix(dd.from_pandas(pd.concat([small] * 2).astype({"x": object}), npartitions=2))
