@@ -559,3 +559,15 @@ def test_the_table_can_be_edited(write):
     table = read_table(write("x,day\n1.5,2020-01-31\n2,2020-02-01\n"))
     table.loc[1] = [7, pd.Timestamp("2021-01-01")]
     assert table["x"].tolist() == [7, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("café", "Größe", "Åby", "ação", "€", "°C", "à")),
+        *((name, "cp1251") for name in ("город", "да или нет")),
+        *((name, "gb18030") for name in ("城市", "性别Q1 年龄")),
+    ],
+)
+def test_one_name_tells_the_encoding(write, name, encoding):
+    assert name in read_table(write(f"{name},y\n1,2\n3,4\n".encode(encoding)))

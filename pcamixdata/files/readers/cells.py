@@ -1,7 +1,7 @@
 """What the text in a column's cells means: missing values, numbers, dates or levels."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -21,8 +21,8 @@ NO_NUMBER |= {"[x]", "[c]", "[z]", "(X)", "**", "***", "*****"}
 THOUSANDS = ",'\u2019 \xa0\u202f"
 WHOLE = f"[0-9]+|[1-9][0-9]?[0-9]?([{THOUSANDS}][0-9]{{3}})+"
 NUMBER = f"(?i)^[-+\u2212]?((({WHOLE})([.][0-9]*)?|[.][0-9]+)(e[-+]?[0-9]+)?|inf(inity)?)$"
-SWAP_MARKS = bytes.maketrans(b".,", b",.")
-NUMBER_WITH = {".": re.compile(NUMBER), ",": re.compile(NUMBER.translate(SWAP_MARKS))}
+SWAP = str.maketrans(".,", ",.")
+NUMBER_WITH = {".": re.compile(NUMBER), ",": re.compile(NUMBER.translate(SWAP))}
 CODE = "^0[0-9]+$"
 ISO_DATE = re.compile(r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?$")
 FIRST_CELLS = 16  # enough to see cheaply that a column is not numbers, or that its cells repeat
@@ -59,7 +59,6 @@ class Cells:
         first = set(column[:FIRST_CELLS].to_pylist())
         self.first = set(map(str.strip, filter(None, first))) - self.absent
         self.values, self.positions = column, None
-        self.is_padded = not self.first <= first
         # Where cells repeat, as answers do, each distinct one is worked on once.
         if len(first) < 0.75 * FIRST_CELLS < len(column) / 10:
             coded = column.dictionary_encode(null_encoding="encode").combine_chunks()
@@ -78,34 +77,43 @@ class Cells:
         return self.readings.get(kind)
 
     def _numbers(self, mark: str) -> Any:
-        text = self._stripped() if self.is_padded else _without(self.values, self.absent)
-        if mark == "," and not (_holds(text, ",") or _holds(text, ".")):
+        if mark == "," and "." in self.kinds and not holds(self.values, ",", "."):
             return self.read(".")
-        text, numbers = _with_points(text, mark), None
-        with suppress(pa.ArrowInvalid):
-            text[:FIRST_CELLS].cast(pa.float64())  # Arrow is slow to fail on a whole column
-            numbers = text.cast(pa.float64())
-        if numbers is None:
-            text = _matching(_with_points(self._stripped(), mark), NUMBER)
-            for sign, plain in ({"\u2212": "-"} | dict.fromkeys(THOUSANDS, "")).items():
-                text = pc.replace_substring(text, sign, plain) if _holds(text, sign) else text
-            numbers = text.cast(pa.float64())
+        for text in self._ever_plainer(mark):
+            with suppress(pa.ArrowInvalid):
+                text[:1000].cast(pa.float64())  # Arrow is slow to fail on a whole column
+                return self._as_array(pa.concat_arrays(text.cast(pa.float64()).chunks))
+        raise ValueError
+
+    def _ever_plainer(self, mark: str) -> Iterator[pa.ChunkedArray]:
+        """The cells as they are, then without marks, without spaces, and without thousands marks."""
+        yield (text := self.values if mark == "." else _swap_marks(self.values))
+        absent = self.absent if mark == "." else frozenset(m.translate(SWAP) for m in self.absent)
+        yield _without(text, absent)
+        yield (text := _without(pc.utf8_trim_whitespace(text), absent))
+        _check_all_match(text, NUMBER)
+        for sign, plain in ({"\u2212": "-"} | dict.fromkeys(THOUSANDS, "")).items():
+            text = pc.replace_substring(text, sign, plain) if holds(text, sign) else text
+        yield text
+
+    def _as_array(self, numbers: pa.Array) -> Any:
         values = np.frombuffer(numbers.buffers()[1], count=len(numbers))  # writable, with no copy
         if numbers.null_count:
             values[numbers.is_null().to_numpy(zero_copy_only=False)] = np.nan
         return self._spread(without_codes(values, self.na))
 
     def _dates(self) -> Any:
-        text = _matching(self._stripped(), ISO_DATE.pattern)
+        text = self._stripped()
         try:
             dates = text.cast(pa.timestamp("us")).to_pandas()
         except pa.ArrowInvalid:  # Arrow is quicker, but takes no mix of time zones
+            _check_all_match(text, ISO_DATE.pattern)
             dates = pd.to_datetime(text.to_pandas(), format="ISO8601", utc=True).dt.tz_localize(
                 None
             )
         return self._spread(dates.to_numpy("datetime64[us]", copy=True))
 
-    def _stripped(self) -> pa.Array:
+    def _stripped(self) -> pa.ChunkedArray:
         return _without(pc.utf8_trim_whitespace(self.values), self.absent)
 
     def _spread(self, values: Any) -> Any:
@@ -115,7 +123,7 @@ class Cells:
         """Whether whole numbers have a leading zero, as postcodes do and measurements do not."""
         if not all(map(str.isdigit, self.first)):
             return False
-        text = pc.ascii_trim_whitespace(self.values)
+        text = pc.ascii_ltrim_whitespace(self.values) if holds(self.values, " ") else self.values
         zeros = text.filter(pc.starts_with(text, "0"))
         return bool(pc.any(pc.match_substring_regex(zeros, CODE)).as_py())
 
@@ -130,34 +138,34 @@ class Cells:
         text = pc.utf8_trim_whitespace(values)
         if pc.any(pc.starts_with(text, "'")).as_py():
             text = pa.chunked_array([[cell and as_level(cell) for cell in text.to_pylist()]], TEXT)
-        kept = None if "NA" in self.na else pc.equal(values, "NA").fill_null(False).combine_chunks()
-        text = _without(text, frozenset(missing), kept)
+        marks = frozenset(missing) if "NA" in self.na else frozenset(missing) - {"NA"}
+        text = _without(text, marks)
+        if "NA" in missing and holds(values, " NA", "NA "):
+            text = pc.if_else(pc.equal(values, "NA"), text, _without(text, frozenset({"NA"})))
         if known:
             at = pc.index_in(text, pa.array([level.strip() for level in known], TEXT))
             text = pc.coalesce(pa.array(known, TEXT).take(at), text)
         elif indent:
             text = pc.utf8_replace_slice(text, 0, 0, " ")
-        return self.column if self.values.equals(pa.chunked_array([text])) else self._spread(text)
+        return self.column if self.values.equals(text) else self._spread(text)
 
 
-def _holds(text: pa.Array, letter: str) -> bool:
-    return letter.encode() in bytes(text.buffers()[2])
+def holds(text: pa.ChunkedArray, *letters: str) -> bool:
+    """Whether any of these may be in the cells, whose bytes are searched as one."""
+    parts = (bytes(chunk.buffers()[2]) for chunk in text.chunks)
+    return any(letter.encode() in part for part in parts for letter in letters)
 
 
-def _matching(text: pa.Array, pattern: str) -> pa.Array:
-    if pc.match_substring_regex(text, pattern).false_count:
+def _check_all_match(text: pa.ChunkedArray, pattern: str) -> None:
+    if not pc.all(pc.match_substring_regex(text, pattern), min_count=0).as_py():
         raise ValueError
-    return text
 
 
-def _without(column: pa.ChunkedArray, marks: frozenset[str], kept: Any = None) -> pa.Array:
-    """Make these marks null, save where `kept`. Only the flags of validity are made anew."""
+def _without(column: pa.ChunkedArray, marks: frozenset[str]) -> pa.ChunkedArray:
+    """Make these marks null, by new flags of validity over the same bytes."""
     text = pa.concat_arrays(column.chunks)
-    is_mark = pc.is_in(text, options=_lookup(marks))
-    if is_mark.true_count == text.null_count:
-        return text
-    valid = pc.invert(is_mark) if kept is None else pc.or_(pc.invert(is_mark), kept)
-    return pa.Array.from_buffers(TEXT, len(text), [valid.buffers()[1], *text.buffers()[1:]])
+    flags = pc.invert(pc.is_in(text, options=_lookup(marks))).buffers()[1]
+    return pa.chunked_array([pa.Array.from_buffers(TEXT, len(text), [flags, *text.buffers()[1:]])])
 
 
 @cache
@@ -165,10 +173,9 @@ def _lookup(marks: frozenset[str]) -> pc.SetLookupOptions:
     return pc.SetLookupOptions(pa.array([None, *marks], TEXT))
 
 
-def _with_points(text: pa.Array, mark: str) -> pa.Array:
+def _swap_marks(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Turn 1.234,5 into 1,234.5. On the bytes, this is several times as fast as cell by cell."""
-    if mark == ".":
-        return text
-    *parts, letters = text.buffers()
-    swapped = pa.py_buffer(bytes(letters).translate(SWAP_MARKS))
-    return pa.Array.from_buffers(TEXT, len(text), [*parts, swapped])
+    text = pa.concat_arrays(column.chunks)
+    codes = np.frombuffer(text.buffers()[2], np.uint8)  # of a new array, so ours to change
+    codes ^= ((codes == ord(",")) | (codes == ord("."))).view(np.uint8) * (ord(",") ^ ord("."))
+    return pa.chunked_array([text])

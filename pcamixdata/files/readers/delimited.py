@@ -17,10 +17,11 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import MISSING, TEXT, is_number
+from pcamixdata.files.readers.cells import MISSING, TEXT, holds, is_number
 from pcamixdata.files.readers.choices import Choices
 from pcamixdata.files.readers.layout import Layout, Record, as_block
 
@@ -119,7 +120,7 @@ class TextFile:
             size = max(BLOCK_SIZE, BLOCK_LINES * self.line_length)
             while data := self._mended(_read_lines(file, size)):
                 block, odd = _parse(data, self.sep, layout.width, bool(quotes_all))
-                if b'"' in data and _count(data, b"\n") > len(block) + len(odd):
+                if b'"' in data and (odd or _may_swallow_rows(block, self.sep)):
                     _check_quotes(data.decode(), self.sep, line)
                 if odd:
                     fitted = [layout.fit(row, line + at + 1) for at, row in odd.items()]
@@ -133,14 +134,10 @@ def _read_lines(file: IO[Any], size: int) -> bytes:
     lines, quotes = [file.read(size) + file.readline()], 0
     while True:
         lines[-1] = lines[-1].encode() if isinstance(lines[-1], str) else lines[-1]
-        quotes += b'"' in lines[-1] and _count(lines[-1], b'"')
+        quotes += np.count_nonzero(np.frombuffer(lines[-1], np.uint8) == ord('"'))
         if quotes % 2 == 0 or len(lines) > LONGEST_CELL:
             return b"".join(lines)
         lines.append(file.readline())
-
-
-def _count(data: bytes, letter: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(letter)))  # quicker than count
 
 
 def _split(text: str, sep: str) -> Iterator[Record]:
@@ -185,6 +182,12 @@ def _insert(block: pa.Table, positions: list[int], rows: pa.Table) -> pa.Table:
     return both if before[0] == len(block) else both.take(order)
 
 
+def _may_swallow_rows(block: pa.Table, sep: str) -> bool:
+    tall = (c.filter(pc.match_substring(c, "\n")) for c in block.columns if holds(c, "\n"))
+    counts = (pc.max(pc.count_substring(cells, sep)).as_py() or 0 for cells in tall)
+    return any(count >= block.num_columns - 1 for count in counts)
+
+
 def _check_quotes(text: str, sep: str, lines_above: int) -> None:
     """Refuse a cell of several lines that does not end as a cell should, or joins ditto marks."""
     sep = re.escape(sep)
@@ -201,9 +204,10 @@ def _find_encoding(head: bytes, choices: Choices) -> str:
         return "utf-8"
     import chardet
 
-    # Accents come singly, and other scripts in runs. The detector would take Åby for Cyrillic.
-    runs = re.findall(rb"[\x80-\xff]+", head)
-    offered = ENCODINGS + SCRIPTS * (sum(len(run) > 1 for run in runs) > len(runs) / 2)
+    # The detector takes a lone Åby for Cyrillic, so other scripts must show words of their own.
+    words = re.findall(rb"[A-Za-z]?[\x80-\xff]+[A-Za-z]?", head)
+    own = sum(len(word) > 1 and min(word) > 127 for word in words)
+    offered = ENCODINGS + SCRIPTS * (own > len(words) / 3)
     found = chardet.detect(head, max_bytes=HEAD_SIZE, include_encodings=offered)["encoding"]
     found, earlier = (found or "utf-8").lower(), choices.like.get("encoding") or "utf-8"
     return found if found.startswith("utf") or earlier.lower().startswith("utf") else earlier
@@ -218,7 +222,7 @@ def _find_separator(head: str, path: Path) -> str | None:
         if not widths:
             return 0
         width, count = widths.most_common(1)[0]
-        cells = [cell.strip() for row in rows if len(row) == width for cell in row[:20]]
+        cells = [cell.strip() for row in rows if len(row) == width for cell in row[:10]]
         clean = sum(not re.search('[\t;|,"]', cell) or is_number(cell) for cell in cells)
         return count / len(rows) + clean / len(cells) / 4
 
