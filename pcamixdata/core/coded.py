@@ -36,10 +36,13 @@ class CodedMatrix:
         """Return Z V. For the directions of some axes, these are the rows' scores."""
         coding, count = self.coding, self.coding.n_numeric
         by_level = vectors[count:] * coding.inverse_scale[count:, None]
+        offset, factor = self._deferred
+        by_number = vectors[:count] * factor[:, None]
+        constant = -offset @ by_number - coding.frequencies @ by_level
         product = np.empty((len(self.table), vectors.shape[1]))
-        for rows in self._look_up(by_level, -coding.frequencies @ by_level, product):
+        for rows in self._look_up(by_level, constant, product):
             for variables, block in self._number_blocks(rows):
-                product[rows] += block.T @ vectors[variables]
+                product[rows] += block.T @ by_number[variables]
         if self.table.fractions is not None:
             product += self.table.fractions @ by_level
         return product
@@ -57,7 +60,9 @@ class CodedMatrix:
         by_level = packed.by_level(by_code)
         if table.fractions is not None:
             by_level += table.fractions.T @ weighted
-        by_level -= np.outer(coding.frequencies, np.einsum("ij->j", weighted))
+        totals, (offset, factor) = np.einsum("ij->j", weighted), self._deferred
+        by_number = (by_number - np.outer(offset, totals)) * factor[:, None]
+        by_level -= np.outer(coding.frequencies, totals)
         return np.concatenate([by_number, by_level * coding.inverse_scale[count:, None]])
 
     def cross_products(self, mergeable: bool = False) -> Moments:
@@ -119,7 +124,8 @@ class CodedMatrix:
         sums = np.empty((len(self.table), 1))
         constant = weights[count:] @ frequencies
         for rows in self._look_up((by_square + by_value)[:, None], constant, sums):
-            for variables, block in self._number_blocks(rows):
+            for variables in blocks(count, (rows.stop - rows.start) // 4):
+                block = self.standardized(variables, rows)
                 sums[rows, 0] += weights[variables] @ np.square(block, out=block)
         if (fractions := self.table.fractions) is not None:
             sums[:, 0] += fractions.power(2) @ by_square + fractions @ by_value
@@ -152,9 +158,30 @@ class CodedMatrix:
             zero_missing(block)
         return block
 
+    @property
+    def _defers(self) -> bool:
+        """Whether numbers are multiplied as they are, and the product is standardized instead.
+
+        That saves a seventh of a wide fit. It costs as many digits as a mean is larger than its
+        standard deviation, so it is done only where those are under two.
+        """
+        return self.coding.is_well_scaled and not self.table.has_missing
+
+    @property
+    def _deferred(self) -> tuple[Floats, Floats]:
+        """The offset and the factor such that X' = (a block of numbers - offset) * factor."""
+        count = self.coding.n_numeric
+        if self._defers:
+            return self.coding.centre[:count], self.coding.inverse_scale[:count]
+        return np.zeros(count), np.ones(count)
+
     def _number_blocks(self, rows: slice) -> Iterator[tuple[slice, Floats]]:
-        for variables in blocks(self.coding.n_numeric, (rows.stop - rows.start) // 4):
-            yield variables, self.standardized(variables, rows)
+        cells_each = (rows.stop - rows.start) // (64 if self._defers else 4)
+        for variables in blocks(self.coding.n_numeric, cells_each):
+            if self._defers:
+                yield variables, self.table.numbers[variables, rows]
+            else:
+                yield variables, self.standardized(variables, rows)
 
     def _look_up(self, by_level: Floats, constant: Floats, out: Floats) -> Iterator[slice]:
         """Fill `out` with the constant plus each row's levels' values; yield each block of rows."""

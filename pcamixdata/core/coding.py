@@ -143,6 +143,12 @@ class Coding:
         """1 / s, and 0 for a column that does not vary, which is then all zeros in Z."""
         return reciprocal(self.scale)
 
+    @cached_property
+    def is_well_scaled(self) -> bool:
+        """Whether every number is of moderate size, with a mean under 100 standard deviations."""
+        mean, deviation = self.centre[: self.n_numeric], self.scale[: self.n_numeric]
+        return bool(((np.abs(mean) / 100 < deviation) & (deviation < MODERATE)).all())
+
 
 def learn_coding(table: Table, keep_unused: bool = False) -> Coding:
     """Find the means, standard deviations and level frequencies, with the row weights."""

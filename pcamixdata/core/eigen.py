@@ -12,7 +12,7 @@ SignRule: TypeAlias = Literal["sum", "largest"]
 
 NOISE = 1e-12  # eigenvalues, or differences between them, below this share of the first
 EQUAL_ENTRIES = 1e-8  # entries of a unit vector that differ by less are equal
-SMALL_MATRIX = 150  # up to this side, finding every eigenpair is as quick as iterating for five
+SMALL_MATRIX = 350  # up to this side, LAPACK finds five eigenpairs as quickly as iterating does
 LARGE_MATRIX = 4000  # past this side, finding every eigenvalue takes over five seconds
 ROUGH = 1e-6  # the relative error of an eigenvalue that is only compared with another
 MOST_TIES = 20  # in a large matrix, more equal eigenvalues than this are not sought one by one
@@ -41,7 +41,7 @@ class Eigenpairs:
 
 def eigenpairs(matrix: Symmetric, count: int) -> Eigenpairs:
     """Find the first `count` eigenpairs, to machine precision."""
-    if matrix.should_iterate(count) and (found := _iterate(matrix, count)):
+    if found := (_iterate if matrix.should_iterate(count) else _leading)(matrix, count):
         return found
     values, vectors = np.linalg.eigh(matrix.dense())
     values = _above_noise(values[::-1], matrix.most_rank)
@@ -70,6 +70,21 @@ def _tie_ends(values: Floats) -> list[int]:
     """Return where each run of equal eigenvalues ends."""
     distinct = values[:-1] - values[1:] > NOISE * values[:1]
     return [*(np.flatnonzero(distinct) + 1).tolist(), len(values)]
+
+
+def _leading(matrix: Symmetric, count: int) -> Eigenpairs | None:
+    """Ask LAPACK for one more than `count`. Return None where all of them are needed after all."""
+    from scipy.linalg.lapack import dsyevr
+
+    if 3 * count > matrix.size:
+        return None
+    ascending, vectors, found, _, failed = dsyevr(
+        matrix.dense(), range="I", il=matrix.size - count, iu=matrix.size
+    )
+    values = _above_noise(ascending[count::-1], matrix.most_rank)
+    if failed or found != count + 1 or count not in _tie_ends(values):
+        return None
+    return Eigenpairs(values[:count], vectors[:, count:0:-1], has_all_values=False)
 
 
 def _iterate(matrix: Symmetric, count: int) -> Eigenpairs | None:
@@ -131,7 +146,7 @@ def _lanczos(
     if not unit:
         return np.zeros(count), np.zeros((size, count))
     scaled: Any = LinearOperator((size, size), lambda vector: times(vector) / unit, dtype=float)
-    basis = min(size, 2 * count + 20)
+    basis = min(size, 2 * count + 30)
     values, vectors = eigsh(scaled, count, which="LA", v0=start, ncv=basis, tol=tolerance)
     return values[::-1] * unit, vectors[:, ::-1]
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from pcamixdata.core.arrays import CACHE_CELLS, Floats, Integers, Sparse, blocks
 
-COUNTED_ROWS = 1 << 17  # np.bincount widens its codes; this many still fit in the cache
+COUNTED_ROWS = 1 << 17  # numpy widens the codes that it counts; this many still fit in the cache
 MOST_DENSE_LEVELS = 1000  # with more levels, most pairs never meet, and their counts are sparse
 
 
@@ -183,13 +183,13 @@ class PackedLevels:
 
     def _cross_table(self, first: Pack, second: Pack, terms: list[Floats | None]) -> Any:
         cells = first.size * second.size
-        counts = np.zeros(cells)
-        for rows in blocks(self.n_rows, 1, least=max(COUNTED_ROWS, cells)):
+        counts = np.zeros((len(terms), cells))
+        for rows in blocks(self.n_rows, 1, least=COUNTED_ROWS):
             keys = np.multiply(first.codes[rows], second.size, dtype=np.min_scalar_type(cells))
             keys += second.codes[rows]
-            for term in terms:
-                counts += np.bincount(keys, None if term is None else term[rows], cells)
-        return counts.reshape(first.size, second.size)
+            for own, term in zip(counts, terms, strict=True):
+                np.add.at(own, keys, 1.0 if term is None else term[rows])
+        return sum(counts[1:], counts[0]).reshape(first.size, second.size)
 
 
 def _by_levels(first: Pack, second: Pack, by_codes: Floats | Sparse) -> Floats | Sparse:

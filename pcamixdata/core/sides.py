@@ -7,6 +7,7 @@ table keeps its rows, since Z Z' is smaller and has the same eigenvalues.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -91,10 +92,14 @@ class SparseSide(Side):
     mixed: Floats  # levels by numbers
     half: Sparse  # B
 
+    @cached_property
+    def _half_transposed(self) -> Sparse:
+        return self.half.T
+
     def times(self, vectors: Floats) -> Floats:
         count = self.coding.n_numeric
         upper, lower, root_f = vectors[:count], vectors[count:], self.coding.scale[count:]
-        by_level = self.half @ lower + self.half.T @ lower + self.mixed @ upper
+        by_level = self.half @ lower + self._half_transposed @ lower + self.mixed @ upper
         by_level -= np.outer(root_f, root_f @ lower)
         return np.concatenate([self.numbers @ upper + self.mixed.T @ lower, by_level])
 

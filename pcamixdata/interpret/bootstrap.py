@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Floats, reciprocal
+from pcamixdata.core.eigen import SMALL_MATRIX
 from pcamixdata.core.fit import Fit
 from pcamixdata.core.pcamix import Axes
 from pcamixdata.errors import InputError, check_choice, check_count
@@ -193,7 +194,9 @@ def _matched(original: Axes, fit: Fit) -> Replicate:
     congruence, variances = np.full((2, original.ndim), np.nan)
     A[:, ours] = axes.loadings[:, theirs] * np.where(congruences[ours, theirs] < 0, -1, 1)
     congruence[ours], variances[ours] = np.abs(congruences[ours, theirs]), axes.variances[theirs]
-    others = np.empty(0) if fit.rotation else np.delete(axes.spectrum.known, theirs)
+    # The other eigenvalues of a large matrix would cost more than the fit.
+    known = axes.spectrum.values if coding.n_columns <= SMALL_MATRIX else axes.spectrum.known
+    others = np.empty(0) if fit.rotation else np.delete(known, theirs)
     root_f = np.append(np.ones(coding.n_numeric), coding.scale[coding.n_numeric :])
     coordinates = A / np.where(coding.scale > 0, root_f, np.nan)[:, None]
     inertia = axes.spectrum.inertia or np.nan

@@ -59,19 +59,19 @@ def read_columns(
     if not copy and len(plain_classes) == 1 and not others:
         plain = frame.iloc[:, as_indexer(positions[is_numeric])]
         numbers = np.ascontiguousarray(plain.to_numpy().T)
+        has_missing = _holds_nan(numbers)
     else:
         dtype = float if others else np.result_type(np.int8, *(cls() for cls in plain_classes))
-        numbers = _copy_numbers(frame, positions[is_numeric], others, dtype)
+        numbers, has_missing = _copy_numbers(frame, positions[is_numeric], others, dtype)
     numeric = list(compress(wanted, is_numeric.tolist()))
-    has_missing = bool(np.isnan(numbers.max(initial=0)))
     return Table(names, numeric, numbers, factors, has_missing, weights, weight_type)
 
 
 def _copy_numbers(
     frame: pd.DataFrame, positions: Integers, others: dict[int, Floats], dtype: Any
-) -> NDArray[Any]:
-    """The `others` are the values of those columns that are not plain numpy ones."""
-    numbers = np.empty((len(positions), len(frame)), dtype)
+) -> tuple[NDArray[Any], bool]:
+    """Return the numbers, and whether any is missing. The `others` are not plain numpy columns."""
+    numbers, has_missing = np.empty((len(positions), len(frame)), dtype), False
     # A few megabytes at a time, so that pandas' own temporary copies stay small.
     for run in blocks(len(positions), len(frame) // 8):
         block, sources = numbers[run], positions[run]
@@ -82,7 +82,12 @@ def _copy_numbers(
         if is_plain.any():
             plain = frame.iloc[:, as_indexer(sources[is_plain])]
             block[as_indexer(np.flatnonzero(is_plain))] = plain.to_numpy().T
-    return numbers
+        has_missing = has_missing or _holds_nan(block)
+    return numbers, has_missing
+
+
+def _holds_nan(values: NDArray[Any]) -> bool:
+    return bool(np.isnan(values.max(initial=0)))
 
 
 def to_frame(table: Table, index: pd.Index) -> pd.DataFrame:

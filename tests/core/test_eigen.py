@@ -13,6 +13,11 @@ from pcamixdata import InputError, MFAmix, PCAmix, select_ndim
 from pcamixdata.core import eigen, moments, packing, pcamix
 
 
+@pytest.fixture(autouse=True)
+def iterate_on_small_matrices(monkeypatch):
+    monkeypatch.setattr(eigen, "SMALL_MATRIX", 100)
+
+
 def twin_blocks(rng):
     """Three copies of one structure on different rows, so that each eigenvalue comes thrice."""
     block = rng.normal(size=(120, 70)) + rng.normal(size=(120, 1))
@@ -39,7 +44,8 @@ FEW_TIES = ["no ties", "wide", "low rank", "triples"]
 
 def dense_fit(table, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(eigen, "SMALL_MATRIX", 10**6)
+        for shortcut in ("_iterate", "_leading"):
+            patch.setattr(eigen, shortcut, lambda matrix, count: None)
         return PCAmix(table)
 
 
@@ -51,7 +57,10 @@ def pretend_large(monkeypatch):
 @pytest.mark.parametrize("name", TABLES)
 def test_iterating_gives_the_dense_axes_signs_and_ties(name, rng, monkeypatch):
     table = TABLES[name](rng)
-    assert_same_axes(PCAmix(table), dense_fit(table, monkeypatch))
+    expected = dense_fit(table, monkeypatch)
+    assert_same_axes(PCAmix(table), expected)
+    monkeypatch.setattr(eigen, "SMALL_MATRIX", 1000)
+    assert_same_axes(PCAmix(table), expected)
 
 
 @pytest.mark.parametrize("name", TABLES)
