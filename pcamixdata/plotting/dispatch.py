@@ -71,38 +71,45 @@ def plot(  # type: ignore[misc]
     most_rows: int | None = None,
     type: Literal["tree", "index"] | None = None,
 ) -> "Axes | Figure":
-    """Draw an analysis, clusters, correlations or a line.
+    """Draw an analysis, its bootstrap, clusters, correlations or a line.
 
     Labels are placed when the figure is shown or saved, so they suit its final size and limits.
+    None stands more than 30 points from its mark. Those that do not fit are left out, the least
+    important first, and the plot says how many. An option that does not apply to a plot is an
+    error.
 
     Parameters
     ----------
     x
-        A result of `PCAmix`, `PCArot`, `MFAmix`, `kmeans`, `cormix` or `linfit`.
+        A result of `PCAmix`, `PCArot`, `MFAmix`, `parallel_analysis`, `bootstrap`, `kmeans`,
+        `HCPC`, `hclustvar`, `cutreevar`, `kmeansvar`, `stability`, `cormix` or `linfit`.
     axes
-        The two axes to draw, counted from 1. For "contrib", the one axis.
+        The two axes to draw, counted from 1. For "contrib", the one axis; for "cos2", one or two.
     choice
         For an analysis: "ind" (individuals), "levels", "cor" (correlation circle), "sqload"
-        (squared loadings), "biplot", "eig" (scree plot) or "contrib"; after `MFAmix` also "groups"
-        and "axes" (partial axes).
+        (squared loadings), "biplot", "eig" (scree plot), "contrib" or "cos2"; after `MFAmix` also
+        "groups" and "axes" (partial axes). For a bootstrap: "cor", "levels", "sqload" or "eig". For
+        clusters of rows: "ind" or "traits", and after `HCPC` "tree" and "index" (the heights of the
+        joins). For a tree of variables: "tree" or "index". By default, the first that applies.
     label
         True names every variable and level (past 80, the 30 that stand out) and every row (past
-        40, those of the 30 largest contributors that fit). It may also be False, a count, or a
-        list of names. In a biplot, those are about the rows; past 60 numbers and levels, it names
-        15 of each.
+        60, the 30 largest contributors). It may also be False, a count, or a list of names. In a
+        biplot, those are about the rows; past 60 numbers and levels, it names 15 of each.
     coloring_ind
-        A value for each row, or the name of a variable of the fit. Categories get a legend, and
-        numbers a colour bar. Integers with up to 10 values, if passed as values, are categories.
+        "cos2", "contrib", the name of an active or supplementary variable, or a value for each
+        row. Categories get a legend, and numbers a colour bar. Integers with up to 10 values, if
+        passed as values, are categories.
     col_ind
         A colour, or one for each row; with `coloring_ind`, one for each category (a list or a
         mapping), or the name of a colormap for numbers.
     coloring_var
-        Colour variables by "type" or by "groups". True means groups after `MFAmix`, else type.
+        Colour variables and levels by "type", "groups", "variable", "cos2" or "contrib". True
+        means groups after `MFAmix`, else type.
     lim_cos2_plot
-        Keep the points whose cos2 on the two axes add up to at least this.
+        Keep the points whose cos2 on the two axes add up to at least this. In "sqload", a
+        variable's squared loadings stand for its cos2.
     lim_contrib_plot
         Keep the points that contribute at least this percentage of the two axes' inertia.
-        Neither limit applies to "groups" or "axes".
     posleg, posleg_sup
         Where the legend goes, and a separate one for supplementary items: one of R's words, such
         as "bottomright", or of matplotlib's.
@@ -116,20 +123,44 @@ def plot(  # type: ignore[misc]
         The title.
     ax
         The matplotlib Axes to draw in. By default, a new pyplot figure.
+    interactive
+        Return a plotly figure, for a notebook or for its `write_html`. Pointing at a mark gives its
+        full name, coordinates, cos2 and contribution, and a click in the legend hides a group.
     highlight
         Rows to ring and name, as labels or as a boolean for each row. At most 160 are named.
     ellipses
-        Draw the normal ellipse that holds 95 % of each category, or this share of it.
+        Draw the normal ellipse that holds 95 % of each category, or this share of it; or, with
+        "confidence", the 95 % confidence region of each category's mean.
+    ind_sup
+        A table of new rows, to draw where `predict` puts them.
+    join_ordered
+        In "levels", draw a line through the levels of each ordered categorical variable.
+    parallel
+        In "eig", draw the thresholds of noise: True, or a result of `parallel_analysis`.
     partial
-        After `MFAmix`, rows to draw with a spoke to each group's partial point, or "all".
+        After `MFAmix`, rows to name and draw with a spoke to each group's partial point, or "all".
     col_groups, col_groups_sup
         Colours for the groups and the supplementary groups, as a list or a mapping.
     nb_partial_axes, nb_paxes_sup
         How many axes of each group, and of each supplementary group, "axes" draws.
+    most_rows
+        Past this many rows, a sample of this size is drawn, with every named or outlying row. By
+        default it is 100,000, or 10,000 in an interactive plot.
+    type
+        ClustOfVar's word for `choice`.
 
     Returns
     -------
-    matplotlib.axes.Axes
+    matplotlib.axes.Axes or plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> from pcamixdata import PCAmix, load_gironde, plot
+    >>> res = PCAmix(load_gironde().housing)
+    >>> plot(res, choice="cor", coloring_var="cos2").get_xlabel()
+    'Dim 1 (50.54 %)'
+    >>> plot(res, coloring_ind="houses", interactive=True).layout.title.text
+    'Individuals component map'
     """
     options = {name: value for name, value in locals().items() if name not in ("ax", "type")}
     if type is not None:

@@ -18,7 +18,7 @@ from pcamixdata.plotting.layout import (
     cell_texts,
     corners,
     emptiest_corner,
-    fitted_ticks,
+    fitted,
     legend_columns,
 )
 from pcamixdata.plotting.placement import LEADER_FROM, Room
@@ -122,8 +122,8 @@ class _Painter:
     def tick_room(self, axis: Axis, length: float) -> float:
         if not axis.lists_names:
             return 28
-        size, ticks = fitted_ticks(axis, length, self.scene.font_size)
-        return size * max(map(text_width, ticks.values()))
+        axis, size = fitted(axis, length, self.scene.font_size)
+        return size * max(map(text_width, (axis.ticks or {}).values()))
 
     def limits(self) -> Floats:
         """The lower left and the upper right corner of the first view."""
@@ -332,6 +332,7 @@ class _Painter:
         return style | {"x": x, "y": y, "xanchor": anchors[0], "yanchor": anchors[1]}
 
     def axis(self, axis: Axis, side: int) -> Spec:
+        axis, size = fitted(axis, self.extent[side], self.scene.font_size)
         spec = {
             "title": {"text": _plain(axis.title), "standoff": 8},
             "range": self.view[:, side].tolist(),
@@ -341,12 +342,15 @@ class _Painter:
             "zerolinecolor": self.colour(FAINT),
             "showline": not self.scene.cells,
             "linecolor": self.colour(GREY),
-            "ticks": "outside",
+            "ticks": "" if axis.lists_names else "outside",
             "tickcolor": self.colour(GREY),
         }
         if axis.ticks is not None:
-            size, ticks = fitted_ticks(axis, self.extent[side], self.scene.font_size)
-            spec["tickvals"], spec["ticktext"] = list(ticks), list(map(_plain, ticks.values()))
+            spec["tickvals"] = list(axis.ticks)
+            spec["ticktext"] = [
+                f"<b>{_plain(text)}</b>" if at in axis.headings else _plain(text)
+                for at, text in axis.ticks.items()
+            ]
             spec["tickfont"] = {"size": PIXELS * size}
             spec["tickangle"] = -45 if axis.lists_names and side == 0 else 0
         return spec

@@ -1,5 +1,7 @@
 """Fitting ticks, legends and the figures of a matrix to the room that a renderer has, in points."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pcamixdata.core.arrays import Floats
@@ -40,15 +42,17 @@ def emptiest_corner(scene: Scene) -> str:
     return min(counts, key=counts.__getitem__)
 
 
-def fitted_ticks(axis: Axis, length: float, font_size: float) -> tuple[float, dict[float, str]]:
-    """Return a font size, and the ticks that fit: of too many names, every second or third."""
-    ticks = axis.ticks or {}
-    if not axis.lists_names:
-        return FONT_SIZE, ticks
-    pitch = length / (max(ticks) - min(ticks) + 1)
+def fitted(axis: Axis, length: float, font_size: float) -> tuple[Axis, float]:
+    """Return an axis with the names that fit, and their size. Of too many, some are passed over."""
+    if not (axis.lists_names and axis.ticks):
+        return axis, FONT_SIZE
+    pitch = length / (max(axis.ticks) - min(axis.ticks) + 1)
     size = min(font_size, max(0.85 * pitch, SMALLEST_FONT))
-    named = list(zip(ticks, short_names(ticks.values(), 32), strict=True))
-    return size, dict(named[:: int(0.9 * size / pitch) + 1])
+    step = int(0.9 * size / pitch) + 1
+    named = zip(axis.ticks, short_names(axis.ticks.values(), 36), strict=True)
+    ticks = {at: name for at, name in named if at % step == 0}
+    title = axis.title if step == 1 else f"1 name in {step} is written"
+    return replace(axis, title=title, ticks=ticks), size
 
 
 def legend_columns(legend: Legend, room: float) -> int:

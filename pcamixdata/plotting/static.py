@@ -15,7 +15,7 @@ from matplotlib.patches import FancyArrowPatch
 
 from pcamixdata.plotting.annotations import Leaders, extent
 from pcamixdata.plotting.fonts import families_for
-from pcamixdata.plotting.layout import cell_texts, emptiest_corner, fitted_ticks, legend_columns
+from pcamixdata.plotting.layout import cell_texts, emptiest_corner, fitted, legend_columns
 from pcamixdata.plotting.placement import narrowness
 from pcamixdata.plotting.scenes.names import short, short_names
 from pcamixdata.plotting.scenes.palette import FAINT, GREY, INK, brightness, on_background
@@ -169,14 +169,19 @@ class _Painter:
         ax.set_axisbelow(True)
         lengths = np.full(2, extent(self.ax).min()) if scene.cells else extent(self.ax)
         sides = zip((scene.x, scene.y), (ax.xaxis, ax.yaxis), lengths, strict=True)
-        for axis, side, length in sides:
+        for whole, side, length in sides:
+            axis, size = fitted(whole, length, scene.font_size)
             side.set_label_text(axis.title, **self.lettering)
             if axis.ticks is not None:
-                size, ticks = fitted_ticks(axis, length, scene.font_size)
                 style = {"fontsize": size, **self.lettering}
                 if axis.lists_names and side is ax.xaxis:
                     style |= {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-                side.set_ticks(list(ticks), list(ticks.values()), **style)
+                side.set_ticks(list(axis.ticks))
+                texts = side.set_ticklabels(list(axis.ticks.values()), **style)
+                for at, text in zip(axis.ticks, texts, strict=True):
+                    text.set_fontweight("bold" if at in axis.headings else "normal")
+                if axis.lists_names:
+                    side.set_tick_params(length=0)
             if axis.has_grid:
                 side.grid(color=self.colour(FAINT), linewidth=0.5)
             if axis.limits is not None:

@@ -1,14 +1,16 @@
 """Which plots each kind of object has, and which options each plot takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from pcamixdata.clustering.clusters import Clusters
+from pcamixdata.clustering.variables.results import Stability, VariablePartition, VariableTree
+from pcamixdata.interpret.bootstrap import Bootstrap
 from pcamixdata.errors import InputError, check_choice
 from pcamixdata.interpret.parallel import ParallelAnalysis
-from pcamixdata.plotting.scenes import bars, exploratory, maps, typology, uncertainty
+from pcamixdata.plotting.scenes import bars, exploratory, maps, typology, uncertainty, variable_clusters
 from pcamixdata.plotting.scenes.options import Choice, Options
 from pcamixdata.plotting.scenes.scene import FONT_SIZE, Scene
 from pcamixdata.results.analysis import Result
@@ -26,7 +28,7 @@ VARIABLES = MAP | LIMITS | GROUPS
 @dataclass(frozen=True)
 class Plot:
     build: Callable[[Any, Options], Scene]
-    options: set[str]  # besides those of every plot
+    options: Set[str] = frozenset()  # besides those of every plot
 
 
 ANALYSIS: dict[Choice, Plot] = {
@@ -43,6 +45,12 @@ ANALYSIS: dict[Choice, Plot] = {
     "contrib": Plot(bars.contributions, {"axes"}),
     "cos2": Plot(bars.cos2, {"axes"}),
 }
+BOOTSTRAP: dict[Choice, Plot] = {
+    "cor": Plot(partial(uncertainty.regions, "cor"), ANALYSIS["cor"].options),
+    "levels": Plot(partial(uncertainty.regions, "levels"), ANALYSIS["levels"].options),
+    "sqload": Plot(partial(uncertainty.regions, "sqload"), ANALYSIS["sqload"].options),
+    "eig": Plot(uncertainty.bootstrap_scree, {"parallel"}),
+}
 
 
 def plots_of(x: object) -> dict[Choice, Plot]:
@@ -55,6 +63,18 @@ def plots_of(x: object) -> dict[Choice, Plot]:
             return {choice: plot for choice, plot in ANALYSIS.items() if needs.get(choice, True)}
         case ParallelAnalysis():
             return {"eig": Plot(uncertainty.parallel_scree, {"label"})}
+        case Bootstrap():
+            of_result = plots_of(x.result)
+            return {choice: plot for choice, plot in BOOTSTRAP.items() if choice in of_result}
+        case VariableTree():
+            return {
+                "tree": Plot(variable_clusters.dendrogram),
+                "index": Plot(variable_clusters.aggregation_levels),
+            }
+        case VariablePartition():
+            return {"sqload": Plot(variable_clusters.partition)}
+        case Stability():
+            return {"index": Plot(variable_clusters.stability)}
         case Clusters():
             return {"ind": Plot(typology.cluster_map, ROWS)}
         case Correlations():
@@ -62,7 +82,8 @@ def plots_of(x: object) -> dict[Choice, Plot]:
         case Line():
             return {"ind": Plot(exploratory.fitted_line, {"label"})}
     raise InputError(
-        "plot takes a result of PCAmix, PCArot, MFAmix, kmeans, cormix or linfit; "
+        "plot takes a result of PCAmix, PCArot, MFAmix, parallel_analysis, bootstrap, kmeans, HCPC, "
+        "hclustvar, cutreevar, kmeansvar, stability, cormix or linfit; "
         f"got {type(x).__name__}."
     )
 

@@ -14,6 +14,7 @@ Stroke: TypeAlias = Literal["solid", "dashed"]
 
 FONT_SIZE = 9.0
 USUAL_SIZE = (7.0, 6.4)  # in inches
+CHART_SIZE = (7.0, 5.0)
 BAR_WIDTH = 0.72  # of the step from one bar to the next
 FILL_OPACITY = 0.08  # of the inside of an outline
 
@@ -138,6 +139,7 @@ class Axis:
     limits: tuple[float, float] | None = None
     ticks: dict[float, str] | None = None  # by default, round numbers
     lists_names: bool = False  # the ticks name things, and shrink so that all may fit
+    headings: set[float] = field(default_factory=set)  # the ticks that are bold
     has_grid: bool = False
 
     @property

@@ -1,23 +1,31 @@
 """How sure the axes are: the scree plot with what noise would give, and bootstrap regions."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from pcamixdata.errors import InputError
+from pcamixdata.interpret.bootstrap import Bootstrap
+from pcamixdata.plotting.scenes.maps import VARIABLE_MAPS, add_variables
+from pcamixdata.plotting.scenes.outlines import normal_ellipse
+from pcamixdata.plotting.scenes.plane import Plane
 from pcamixdata.interpret.parallel import ParallelAnalysis, parallel_analysis
 from pcamixdata.plotting.scenes import bars
 from pcamixdata.plotting.scenes.options import Options
-from pcamixdata.plotting.scenes.palette import RED
-from pcamixdata.plotting.scenes.scene import Key, Lines, Points, Scene
+from pcamixdata.plotting.scenes.palette import INK, RED
+from pcamixdata.plotting.scenes.scene import Bars, Key, Lines, Points, Scene
 from pcamixdata.results.analysis import Result
 
 NOISE = "threshold of noise"
+CAP = 0.15  # half the width of the ends of an interval, as a share of the step between bars
 
 
-def scree(result: Result, options: Options) -> Scene:
-    scene, keys = bars.scree(result, options)
+def scree(result: Result, options: Options, boot: Bootstrap | None = None) -> Scene:
+    scene, keys = bars.scree(result, replace(options, label=False) if boot or options.parallel else options)
+    if boot is not None:
+        keys |= _add_intervals(scene, boot)
     if options.parallel:
         keys |= _add_thresholds(scene, result, options)
     scene.legends = options.legends(keys)
@@ -26,6 +34,47 @@ def scree(result: Result, options: Options) -> Scene:
 
 def parallel_scree(parallel: ParallelAnalysis, options: Options) -> Scene:
     return scree(parallel.result, replace(options, parallel=parallel))
+
+
+def bootstrap_scree(boot: Bootstrap, options: Options) -> Scene:
+    return scree(boot.result, options, boot)
+
+
+def regions(choice: Literal["cor", "levels", "sqload"], boot: Bootstrap, options: Options) -> Scene:
+    """A map of variables, with an ellipse that shows how far each moves from sample to sample."""
+    plane, name = Plane(boot.result, options), f"{100 * boot.level:g} % region"
+    items = add_variables(plane, choice)
+    replicates = boot.replicates("quanti" if choice == "cor" else choice)
+    # The active items come first, and only they were sampled. In a crowd, only the named get one.
+    for row in items.named if items.is_crowded else range(len(items.xy)):
+        if (position := items.table["position"].iloc[row]) >= replicates.shape[1]:
+            continue
+        samples = plane.xy(replicates[:, position])
+        samples = samples[~np.isnan(samples).any(axis=1)]  # a sample may lack a level
+        if len(samples) >= 3:
+            path = normal_ellipse(samples, None, boot.level) - samples.mean(axis=0) + items.xy[row]
+            path = path.clip(0, 1) if choice == "sqload" else path
+            key, colour = items.owners[row] or None, items.colour(row)
+            region = Lines(paths=[path], colour=colour, key=key, width=0.7, opacity=0.6, is_filled=True)
+            plane.scene.layers.insert(0, region)
+    return plane.finish(f"{VARIABLE_MAPS[choice][0]}, with {name}s")
+
+
+def _add_intervals(scene: Scene, boot: Bootstrap) -> dict[str, Key]:
+    name = f"{100 * boot.level:g} % interval"
+    lower, upper = (
+        limits["Proportion"].to_numpy()[: bars.MOST_SCREE_BARS] for limits in (boot.eig.lower, boot.eig.upper)
+    )
+    whiskers = [
+        np.column_stack([axis + 1 + CAP * np.array([-1, 1, 0, 0, -1, 1]), np.repeat([lower[axis], upper[axis]], 3)])
+        for axis in np.flatnonzero(~np.isnan(lower))
+    ]
+    for layer in scene.layers:
+        if isinstance(layer, Bars):
+            axes = layer.xy[:, 0].astype(int) - 1
+            layer.details |= {"Lower limit (%)": lower[axes], "Upper limit (%)": upper[axes]}
+    scene.layers.append(Lines(paths=whiskers, colour=INK, key=name))
+    return {name: Key(INK, stroke="solid")}
 
 
 def _add_thresholds(scene: Scene, result: Result, options: Options) -> dict[str, Key]:
