@@ -198,7 +198,7 @@ def choices(x: object) -> list[Choice]:
     """List the plots that apply to anything that `plot` takes."""
     from pcamixdata.plotting.scenes import catalogue
 
-    needs_rows = ("ind", "biplot") if isinstance(x, Result) and not x.has_rows else ()
+    needs_rows = () if getattr(x, "has_rows", True) else ("ind", "biplot", "traits")
     return [choice for choice in catalogue.plots_of(x) if choice not in needs_rows]
 
 

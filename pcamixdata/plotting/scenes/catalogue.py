@@ -51,6 +51,12 @@ BOOTSTRAP: dict[Choice, Plot] = {
     "sqload": Plot(partial(uncertainty.regions, "sqload"), ANALYSIS["sqload"].options),
     "eig": Plot(uncertainty.bootstrap_scree, {"parallel"}),
 }
+CLUSTERS: dict[Choice, Plot] = {
+    "ind": Plot(typology.cluster_map, ROWS),
+    "traits": Plot(typology.traits),
+    "tree": Plot(typology.tree),
+    "index": Plot(typology.gains),
+}
 
 
 def plots_of(x: object) -> dict[Choice, Plot]:
@@ -76,7 +82,8 @@ def plots_of(x: object) -> dict[Choice, Plot]:
         case Stability():
             return {"index": Plot(variable_clusters.stability)}
         case Clusters():
-            return {"ind": Plot(typology.cluster_map, ROWS)}
+            has_tree = x.linkage is not None and len(x.linkage) > 0
+            return {choice: plot for choice, plot in CLUSTERS.items() if has_tree or choice in ("ind", "traits")}
         case Correlations():
             return {"cor": Plot(exploratory.heat_map, {"label"})}
         case Line():

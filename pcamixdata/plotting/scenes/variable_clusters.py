@@ -18,7 +18,9 @@ MEAN, QUARTILES = "mean", "middle half of the samples"
 def dendrogram(tree: VariableTree, options: Options) -> Scene:
     # In R's `merge`, -j is variable j and +i the i-th join, both from 1.
     children = np.where(tree.merge < 0, -tree.merge, len(tree.labels) + tree.merge) - 1
-    return trees.dendrogram("Tree of the variables", HEIGHT, children, tree.height, tree.labels)
+    scene = trees.dendrogram(HEIGHT, children, tree.height, tree.labels)
+    scene.title = "Tree of the variables"
+    return scene
 
 
 def aggregation_levels(tree: VariableTree, options: Options) -> Scene:
