@@ -55,6 +55,11 @@ def fitted(axis: Axis, length: float, font_size: float) -> tuple[Axis, float]:
     return replace(axis, title=title, ticks=ticks), size
 
 
+def title_size(title: str, width: float, usual: float = 12) -> float:
+    """A title that is too long for its plot is smaller."""
+    return max(min(usual, width / (1.15 * text_width(title) + 1)), SMALLEST_FONT)
+
+
 def legend_columns(legend: Legend, room: float) -> int:
     """How many entries fit side by side. Each takes its name's width, a sign and a space."""
     widths = [

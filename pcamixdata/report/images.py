@@ -8,9 +8,9 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 
-from pcamixdata.plotting.annotations import Leaders
 from pcamixdata.plotting.scenes.names import short
 from pcamixdata.plotting.scenes.scene import Marks
+from pcamixdata.plotting.static.labels import Leaders
 
 MOST_POINTED = 3000  # of each layer
 

@@ -77,6 +77,15 @@ def test_labels_are_placed_again_for_the_size_that_is_saved(crowded, kind):
     assert_readable(ax)
 
 
+def test_the_legend_fits_a_figure_that_was_made_narrow(towns, themes):
+    ax = drawn(plot(MFAmix(towns, themes), choice="sqload", coloring_var=True))
+    ax.figure.set_size_inches(COLUMN)
+    assert names(ax) == sorted(towns)
+    assert_readable(ax)
+    ax.get_legend().remove()
+    assert drawn(ax).get_legend() is None
+
+
 @pytest.mark.parametrize("was_drawn", [False, True])
 def test_what_a_user_does_to_a_label_lasts(towns, was_drawn):
     ax = plot(PCAmix(towns), choice="sqload")

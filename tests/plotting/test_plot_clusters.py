@@ -45,7 +45,9 @@ def test_the_top_of_wards_tree_is_cut_into_the_clusters(housing):
 
 
 def test_a_small_tree_names_its_rows(housing):
-    assert sorted(listed(plot(HCPC(PCAmix(housing[:30])), choice="tree"))) == sorted(housing.index[:30])
+    assert sorted(listed(plot(HCPC(PCAmix(housing[:30])), choice="tree"))) == sorted(
+        housing.index[:30]
+    )
 
 
 def test_the_tree_of_variables(towns):

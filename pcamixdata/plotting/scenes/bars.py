@@ -33,7 +33,7 @@ def scree(result: Result, options: Options) -> tuple[Scene, dict[str, Key]]:
     eig = result.eig.iloc[:MOST_SCREE_BARS]
     shares, places = eig["Proportion"].to_numpy(), np.arange(1, len(eig) + 1)
     is_nonresponse = np.isin(places - 1, np.flatnonzero(result.nonresponse > MOSTLY))
-    columns = {
+    columns: dict[str, Any] = {
         "length": shares,
         "key": np.where(is_nonresponse, "non-response", "axis"),
         eig.columns[0]: eig.iloc[:, 0].to_numpy(),
@@ -58,7 +58,9 @@ def contributions(result: Result, options: Options) -> Scene:
     families = [family for family in (result.quanti, result.quali) if family is not None]
     shares = pd.concat([family.contrib_pct.iloc[:, axis] for family in families])
     correlations = pd.Series() if result.quanti is None else result.quanti.coord.iloc[:, axis]
-    scene, keys = _ranking(shares, signs_of(correlations.reindex(shares.index)), SIGNS, CONTRIBUTION)
+    scene, keys = _ranking(
+        shares, signs_of(correlations.reindex(shares.index)), SIGNS, CONTRIBUTION
+    )
     scene.title = f"Contributions to {axis_title(result, axis)}"
     even = np.column_stack([np.full(2, 100 / len(shares)), scene.y.limits or ()])
     scene.layers.append(Lines(paths=[even], colour=INK, stroke="dashed", key="equal share"))
@@ -123,7 +125,12 @@ def add_sections(
 ) -> dict[str, Key]:
     """Add tables of bars one under the other, each below its heading."""
     starts = np.cumsum([0, *(len(table) + 2 for table in tables.values())])[:-1]
-    places = np.concatenate([start + 1 + np.arange(len(table)) for start, table in zip(starts, tables.values(), strict=True)])
+    places = np.concatenate(
+        [
+            start + 1 + np.arange(len(table))
+            for start, table in zip(starts, tables.values(), strict=True)
+        ]
+    )
     bars, headings = pd.concat(tables.values()), dict(zip(starts.tolist(), tables, strict=True))
     list_names(scene, headings | dict(zip(places.tolist(), bars.index, strict=True)))
     scene.y.headings = set(headings)
@@ -141,7 +148,9 @@ def counting_axis(title: str, counts: Integers) -> Axis:
     """An axis of whole numbers, with each of them written if they are few."""
     step = 1 if len(counts) <= MOST_ANNOTATED_BARS else 5 * (len(counts) // 60 + 1)
     shown = [at for at in counts.tolist() if at % step == 0 or at == counts[0]]
-    return Axis(title, limits=(counts[0] - 0.6, counts[-1] + 0.6), ticks={at: str(at) for at in shown})
+    return Axis(
+        title, limits=(counts[0] - 0.6, counts[-1] + 0.6), ticks={at: str(at) for at in shown}
+    )
 
 
 def _first_axis(result: Result, options: Options) -> int:

@@ -7,16 +7,24 @@ from typing import Any
 
 from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.clustering.variables.results import Stability, VariablePartition, VariableTree
-from pcamixdata.interpret.bootstrap import Bootstrap
 from pcamixdata.errors import InputError, check_choice
+from pcamixdata.interpret.bootstrap import Bootstrap
 from pcamixdata.interpret.parallel import ParallelAnalysis
-from pcamixdata.plotting.scenes import bars, exploratory, maps, typology, uncertainty, variable_clusters
+from pcamixdata.plotting.scenes import (
+    bars,
+    exploratory,
+    maps,
+    typology,
+    uncertainty,
+    variable_clusters,
+)
 from pcamixdata.plotting.scenes.options import Choice, Options
 from pcamixdata.plotting.scenes.scene import FONT_SIZE, Scene
 from pcamixdata.results.analysis import Result
 from pcamixdata.results.exploration import Correlations, Line
 from pcamixdata.results.grouped import MFAmixResult
 
+MOST_LABELS = 500  # no figure has room for more, and each takes time to try
 EVERY_PLOT = {"xlim", "ylim", "cex", "main", "leg", "posleg", "cex_leg", "interactive", "most_rows"}
 MAP = {"axes", "label", "posleg_sup"}
 LIMITS = {"lim_cos2_plot", "lim_contrib_plot"}
@@ -83,14 +91,18 @@ def plots_of(x: object) -> dict[Choice, Plot]:
             return {"index": Plot(variable_clusters.stability)}
         case Clusters():
             has_tree = x.linkage is not None and len(x.linkage) > 0
-            return {choice: plot for choice, plot in CLUSTERS.items() if has_tree or choice in ("ind", "traits")}
+            return {
+                choice: plot
+                for choice, plot in CLUSTERS.items()
+                if has_tree or choice in ("ind", "traits")
+            }
         case Correlations():
             return {"cor": Plot(exploratory.heat_map, {"label"})}
         case Line():
             return {"ind": Plot(exploratory.fitted_line, {"label"})}
     raise InputError(
-        "plot takes a result of PCAmix, PCArot, MFAmix, parallel_analysis, bootstrap, kmeans, HCPC, "
-        "hclustvar, cutreevar, kmeansvar, stability, cormix or linfit; "
+        "plot takes a result of PCAmix, PCArot, MFAmix, parallel_analysis, bootstrap, kmeans, "
+        "HCPC, hclustvar, cutreevar, kmeansvar, stability, cormix or linfit; "
         f"got {type(x).__name__}."
     )
 
@@ -106,6 +118,9 @@ def build(x: object, choice: Choice | None, options: Options) -> Scene:
             raise InputError(f"{option} does not apply to the plot {choice!r}. {remedy}")
     scene = plots[choice].build(x, options)
     scene.title = scene.title if options.main is None else str(options.main)
+    scene.labels.sort(key=lambda label: -label.importance)
+    scene.unnamed += len(scene.labels[MOST_LABELS:])
+    del scene.labels[MOST_LABELS:]
     scene.font_size = FONT_SIZE * options.cex
     for axis, limits in [(scene.x, options.xlim), (scene.y, options.ylim)]:
         if limits is not None:

@@ -61,7 +61,7 @@ def colour_rows(plane: Plane, first_colour: int) -> Colouring:
         values = _named_values(plane, str(options.coloring_ind))
     else:
         values = _row_values(index, options.coloring_ind, "coloring_ind")
-    title = values.name if isinstance(values.name, str) and values.name != "V1" else None
+    title = values.name if isinstance(values.name, str) else None
     is_few = values.dtype.kind in "iu" and values.nunique() <= MOST_WHOLE_CLASSES
     if is_few or kind_of(values) is Kind.CATEGORICAL:
         return Colouring(*_classes(values, options.col_ind, first_colour), title)
@@ -101,7 +101,8 @@ def _row_values(index: pd.Index, given: TableLike, argument: str) -> pd.Series:
     frame = match_rows(frame, index, by_label, argument)
     if frame.shape[1] != 1:
         raise InputError(f"{argument} must be one column; it has {frame.shape[1]}.")
-    return frame.iloc[:, 0]
+    is_named = frame.columns[0] != "V1"  # as_frame calls a column without a name so
+    return frame.iloc[:, 0].rename(frame.columns[0] if is_named else None)
 
 
 def _classes(values: pd.Series, given: Any, first_colour: int) -> tuple[list[Class], Integers]:

@@ -23,6 +23,7 @@ MOST_SINGLED_OUT = 160  # no more labels fit in a plot
 NAMED_IN_PASSING = 12  # where rows are not the main subject
 ROWS_IN_A_TURN = 3000
 MOST_TURNS = 8
+MOST_MIXED = 20  # more classes than this hide each other little, and turns would be slow
 NEW_ROWS = "new rows"
 # Labels are placed in this order: rows that were asked for, variables (from 0 to 1), other rows.
 ASKED_FOR, IN_PASSING = 10, -1
@@ -36,7 +37,9 @@ class Cloud:
         self.is_background = is_background
         result = plane.result
         self.index, self.xy = result.scores.index, plane.xy(result.scores)
-        self.weights = None if result.weight_row is None else result.weight_row.to_numpy(float)
+        self.weights = np.broadcast_to(
+            1.0 if result.weight_row is None else result.weight_row, len(self.xy)
+        )
         partial = self.options.partial
         self.has_all_spokes = (
             isinstance(partial, str) and partial == "all" and partial not in self.index
@@ -88,7 +91,11 @@ class Cloud:
                 self.plane.add_key(members.name, Key(members.colour, members.marker))
         # Large classes go first, and a dense cloud is laid in turns, so that none hides the others.
         classes.sort(key=lambda pair: (not pair[0].is_remainder, -len(pair[1])))
-        turns = min(len(drawn) // ROWS_IN_A_TURN + 1, MOST_TURNS) if len(classes) > 1 else 1
+        turns = (
+            min(len(drawn) // ROWS_IN_A_TURN + 1, MOST_TURNS)
+            if 1 < len(classes) <= MOST_MIXED
+            else 1
+        )
         style["is_cloud"] = len(drawn) > MOST_NAMED or not len(named)
         # Named rows stand out from a cloud, so that it is plain which point a label is for.
         named = named if len(drawn) > MOST_NAMED else named[:0]
@@ -141,8 +148,7 @@ class Cloud:
 
     def _rows_to_name(self, shown: Integers, is_aside: bool) -> Integers:
         options = self.options
-        inertia = np.einsum("ij,ij->i", self.xy, self.xy)
-        inertia = (inertia if self.weights is None else inertia * self.weights)[shown]
+        inertia = (np.einsum("ij,ij->i", self.xy, self.xy) * self.weights)[shown]
         names = self.index if len(shown) == len(self.index) else self.index[shown]
         chosen = shown[options.to_label(names, inertia, MOST_NAMED)]
         if not options.labels_by_default:
@@ -168,10 +174,7 @@ class Cloud:
             pair for pair in self._by_class(every) if pair[0].name and not pair[0].is_remainder
         ]
         for members, rows in classes or [(Class(None, SLATE), every)]:
-            xy, weights = (
-                self.xy[rows],
-                np.ones(len(rows)) if self.weights is None else self.weights[rows],
-            )
+            xy, weights = self.xy[rows], self.weights[rows]
             if np.count_nonzero(weights) < 3:
                 continue
             if not isinstance(wanted, str):
@@ -191,7 +194,14 @@ class Cloud:
     def _add_mean(self, mean: Floats, members: Class) -> None:
         names = pd.Index([f"mean of {members.name or 'all rows'}"])
         self.scene.layers.append(
-            Points(xy=mean[None], names=names, colour=INK, key=members.name, marker="P", diameter=4)
+            Points(
+                xy=mean[None],
+                names=names,
+                colour=members.colour,
+                key=members.name,
+                marker="X",
+                diameter=9,
+            )
         )
 
     def _add_spokes(self, rows: Integers) -> None:

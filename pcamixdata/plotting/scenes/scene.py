@@ -13,6 +13,7 @@ Marker: TypeAlias = Literal["o", "^", "s", "v", "P", "<", ">", "p", "D", "X", "h
 Stroke: TypeAlias = Literal["solid", "dashed"]
 
 FONT_SIZE = 9.0
+NOTE_SIZE = 7.5
 USUAL_SIZE = (7.0, 6.4)  # in inches
 CHART_SIZE = (7.0, 5.0)
 BAR_WIDTH = 0.72  # of the step from one bar to the next
@@ -154,7 +155,7 @@ class Scene:
     y: Axis = field(default_factory=Axis)
     layers: list[Layer] = field(default_factory=list)  # from the back to the front
     cells: Cells | None = None
-    labels: list[Label] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)  # the most important first
     unnamed: int = 0  # marks that were too many to be given a label
     legends: list[Legend] = field(default_factory=list)
     colour_bar: ColourBar | None = None

@@ -63,7 +63,7 @@ def heights_of_joins(title: str, quantity: str, from_the_top: Floats) -> Scene:
     """Bars of what each join costs, against the number of clusters that it leaves."""
     heights = from_the_top[:MOST_HEIGHTS]
     counts = np.arange(1, len(heights) + 1)
-    names = pd.Index(map(_join_name, counts))
+    names = pd.Index(map(_join_name, counts.tolist()))
     bars = Bars(xy=np.column_stack([counts, heights]), names=names, colour=SLATE)
     across = counting_axis("Number of clusters after the join", counts)
     up = Axis(quantity, quantity, has_grid=True)

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.plotting.scenes import trees
 from pcamixdata.plotting.scenes.bars import add_sections
 from pcamixdata.plotting.scenes.names import name_text
-from pcamixdata.plotting.scenes.palette import BLUE, MUTED, RED, colour_for
-from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.plotting.scenes.options import Options
+from pcamixdata.plotting.scenes.palette import BLUE, MUTED, RED, colour_for
 from pcamixdata.plotting.scenes.plane import Plane
 from pcamixdata.plotting.scenes.rows import MOST_NAMED, Cloud, add_new_rows
 from pcamixdata.plotting.scenes.scene import Axis, Key, Lines, Scene
@@ -69,13 +69,17 @@ def tree(clusters: Clusters, options: Options) -> Scene:
         for label, size in zip(firsts.index, sizes, strict=True)
     ]
     renumbered = np.searchsorted(np.append(tips, joins), children[hidden:])
-    scene = trees.dendrogram(GAIN, renumbered, linkage[hidden:, 2], names, firsts["cluster"].to_numpy())
+    scene = trees.dendrogram(
+        GAIN, renumbered, linkage[hidden:, 2], names, firsts["cluster"].to_numpy()
+    )
     scene.title = "Ward's tree" + (f", its top {len(joins)} joins" if hidden else "")
     heights = np.append(clusters.inert_gain, 0)
     cut = np.column_stack([np.full(2, heights[max(k - 2, 0) : k].mean()), scene.y.limits or ()])
     scene.layers.append(Lines(paths=[cut], colour=MUTED, stroke="dashed", key=CUT))
     keys = {str(at + 1): Key(colour_for(at), stroke="solid") for at in range(k)}
-    scene.legends = options.legends(keys | {CUT: Key(MUTED, stroke="dashed")}, "cluster, before any consolidation")
+    scene.legends = options.legends(
+        keys | {CUT: Key(MUTED, stroke="dashed")}, "cluster, before any consolidation"
+    )
     return scene
 
 

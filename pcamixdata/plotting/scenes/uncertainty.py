@@ -8,13 +8,13 @@ import pandas as pd
 
 from pcamixdata.errors import InputError
 from pcamixdata.interpret.bootstrap import Bootstrap
-from pcamixdata.plotting.scenes.maps import VARIABLE_MAPS, add_variables
-from pcamixdata.plotting.scenes.outlines import normal_ellipse
-from pcamixdata.plotting.scenes.plane import Plane
 from pcamixdata.interpret.parallel import ParallelAnalysis, parallel_analysis
 from pcamixdata.plotting.scenes import bars
+from pcamixdata.plotting.scenes.maps import VARIABLE_MAPS, add_variables
 from pcamixdata.plotting.scenes.options import Options
+from pcamixdata.plotting.scenes.outlines import normal_ellipse
 from pcamixdata.plotting.scenes.palette import INK, RED
+from pcamixdata.plotting.scenes.plane import Plane
 from pcamixdata.plotting.scenes.scene import Bars, Key, Lines, Points, Scene
 from pcamixdata.results.analysis import Result
 
@@ -23,7 +23,9 @@ CAP = 0.15  # half the width of the ends of an interval, as a share of the step 
 
 
 def scree(result: Result, options: Options, boot: Bootstrap | None = None) -> Scene:
-    scene, keys = bars.scree(result, replace(options, label=False) if boot or options.parallel else options)
+    scene, keys = bars.scree(
+        result, replace(options, label=False) if boot or options.parallel else options
+    )
     if boot is not None:
         keys |= _add_intervals(scene, boot)
     if options.parallel:
@@ -55,7 +57,9 @@ def regions(choice: Literal["cor", "levels", "sqload"], boot: Bootstrap, options
             path = normal_ellipse(samples, None, boot.level) - samples.mean(axis=0) + items.xy[row]
             path = path.clip(0, 1) if choice == "sqload" else path
             key, colour = items.owners[row] or None, items.colour(row)
-            region = Lines(paths=[path], colour=colour, key=key, width=0.7, opacity=0.6, is_filled=True)
+            region = Lines(
+                paths=[path], colour=colour, key=key, width=0.7, opacity=0.6, is_filled=True
+            )
             plane.scene.layers.insert(0, region)
     return plane.finish(f"{VARIABLE_MAPS[choice][0]}, with {name}s")
 
@@ -63,10 +67,16 @@ def regions(choice: Literal["cor", "levels", "sqload"], boot: Bootstrap, options
 def _add_intervals(scene: Scene, boot: Bootstrap) -> dict[str, Key]:
     name = f"{100 * boot.level:g} % interval"
     lower, upper = (
-        limits["Proportion"].to_numpy()[: bars.MOST_SCREE_BARS] for limits in (boot.eig.lower, boot.eig.upper)
+        limits["Proportion"].to_numpy()[: bars.MOST_SCREE_BARS]
+        for limits in (boot.eig.lower, boot.eig.upper)
     )
     whiskers = [
-        np.column_stack([axis + 1 + CAP * np.array([-1, 1, 0, 0, -1, 1]), np.repeat([lower[axis], upper[axis]], 3)])
+        np.column_stack(
+            [
+                axis + 1 + CAP * np.array([-1, 1, 0, 0, -1, 1]),
+                np.repeat([lower[axis], upper[axis]], 3),
+            ]
+        )
         for axis in np.flatnonzero(~np.isnan(lower))
     ]
     for layer in scene.layers:

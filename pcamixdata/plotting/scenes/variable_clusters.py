@@ -5,7 +5,7 @@ import pandas as pd
 
 from pcamixdata.clustering.variables.results import Stability, VariablePartition, VariableTree
 from pcamixdata.plotting.scenes import trees
-from pcamixdata.plotting.scenes.bars import SIGNS, counting_axis, add_sections, signs_of
+from pcamixdata.plotting.scenes.bars import SIGNS, add_sections, counting_axis, signs_of
 from pcamixdata.plotting.scenes.options import Options
 from pcamixdata.plotting.scenes.palette import PALE, SLATE
 from pcamixdata.plotting.scenes.scene import CHART_SIZE, Axis, Key, Lines, Points, Scene
@@ -60,7 +60,9 @@ def stability(stab: Stability, options: Options) -> Scene:
             Lines(paths=[means], colour=SLATE, key=MEAN, width=1.4),
             Points(xy=means, names=names, colour=SLATE, key=MEAN),
         ],
-        legends=options.legends({MEAN: Key(SLATE, "o", "solid"), QUARTILES: Key(PALE, None, "solid")}),
+        legends=options.legends(
+            {MEAN: Key(SLATE, "o", "solid"), QUARTILES: Key(PALE, None, "solid")}
+        ),
         in_view=[(2, 0), (2, 1)],
         size=CHART_SIZE,
         margin=0.04,

@@ -169,9 +169,7 @@ class Items:
         return {
             "xy": self.xy[rows],
             "names": pd.Index(self.table["name"].iloc[rows]),
-            "details": {
-                name: values for name, values in details.items() if not np.isnan(values).all()
-            },
+            "details": details,
             "colour": self.keys[owner].colour,
             "key": owner or None,
         }

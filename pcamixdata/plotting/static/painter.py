@@ -1,6 +1,5 @@
-"""Drawing a scene with matplotlib."""
+"""matplotlib's artists for the layers and the axes of a scene."""
 
-from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -8,16 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import ListedColormap, Normalize, to_rgba
-from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from pcamixdata.plotting.annotations import Leaders, extent
-from pcamixdata.plotting.fonts import families_for
-from pcamixdata.plotting.layout import cell_texts, emptiest_corner, fitted, legend_columns
+from pcamixdata.plotting.layout import cell_texts, fitted, title_size
 from pcamixdata.plotting.placement import narrowness
-from pcamixdata.plotting.scenes.names import short, short_names
+from pcamixdata.plotting.scenes.names import short
 from pcamixdata.plotting.scenes.palette import FAINT, GREY, INK, brightness, on_background
 from pcamixdata.plotting.scenes.scene import (
     BAR_WIDTH,
@@ -26,35 +20,18 @@ from pcamixdata.plotting.scenes.scene import (
     Arrows,
     Bars,
     Cells,
-    Key,
-    Legend,
     Lines,
     Points,
     Scene,
 )
+from pcamixdata.plotting.static.fonts import families_for
+from pcamixdata.plotting.static.labels import Leaders, extent
+from pcamixdata.plotting.static.legends import add_legend
 
 MOST_VECTOR_MARKS = 3000  # past this, a vector file holds them as one image
 
 
-def as_figure(scene: Scene, figure: Figure | None = None) -> Figure:
-    """Draw a scene alone in an empty figure: by default a new one, which pyplot does not know."""
-    figure = Figure() if figure is None else figure
-    figure.set_size_inches(scene.size)
-    figure.set_layout_engine("constrained", h_pad=0.1, w_pad=0.1)
-    draw(scene, figure.add_subplot())
-    return figure
-
-
-def as_png(scene: Scene, dpi: float = 150) -> bytes:
-    as_figure(scene).savefig(image := BytesIO(), format="png", dpi=dpi)
-    return image.getvalue()
-
-
-def draw(scene: Scene, ax: Axes) -> None:
-    _Painter(scene, ax).paint()
-
-
-class _Painter:
+class Painter:
     def __init__(self, scene: Scene, ax: Axes) -> None:
         self.scene, self.ax = scene, ax
         self.is_dark = brightness(ax.get_facecolor()) < 0.5
@@ -94,7 +71,7 @@ class _Painter:
             self.cells(scene.cells)
         self.frame()
         for legend in scene.legends:
-            self.legend(legend)
+            add_legend(ax, scene, legend, self.is_dark, self.lettering)
         if scene.labels or scene.note(0, 0):
             Leaders(ax, scene, self.is_dark, self.lettering)
 
@@ -162,7 +139,10 @@ class _Painter:
             is_free = scene.x.limits is None and scene.y.limits is None
             is_shared = len(ax.get_shared_x_axes().get_siblings(ax)) > 1
             ax.set_aspect("equal", "datalim" if is_free and not is_shared else "box")
-        ax.set_title(scene.title, y=1, **self.lettering)  # with a given y, nothing is measured
+        title = ax.set_title(scene.title, y=1, **self.lettering)  # a given y saves measuring
+        title.set_fontsize(
+            title_size(scene.title, 1.1 * extent(ax)[0], float(title.get_fontsize()))
+        )
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[["left", "bottom"]].set(color=self.colour(GREY), visible=not scene.cells)
         ax.tick_params(color=self.colour(GREY), labelcolor=self.colour(INK), labelsize=FONT_SIZE)
@@ -186,51 +166,6 @@ class _Painter:
                 side.grid(color=self.colour(FAINT), linewidth=0.5)
             if axis.limits is not None:
                 (ax.set_xlim if side is ax.xaxis else ax.set_ylim)(*axis.limits)
-
-    def legend(self, legend: Legend) -> None:
-        """By default it goes under the plot, if the figure's layout makes room, or else inside."""
-        ax, size, names = self.ax, legend.font_size, short_names(legend.keys)
-        has_layout = isinstance(ax.figure.figure.get_layout_engine(), ConstrainedLayoutEngine)
-        where: dict[str, Any] = {"loc": legend.place}
-        if legend.place is None and has_layout:
-            room = ax.get_position(original=True).width * ax.figure.bbox.width * 72 / ax.figure.dpi
-            where = {
-                "loc": "upper center",
-                "bbox_to_anchor": (0.5, 0),
-                "borderaxespad": (36 + FONT_SIZE * self.scene.x.has_two_lines) / size,
-                "ncols": legend_columns(legend, room),
-                "frameon": False,
-            }
-        elif legend.place in (None, "best"):
-            where = {"loc": emptiest_corner(self.scene)}
-        if earlier := ax.get_legend():
-            ax.add_artist(earlier).set_clip_on(False)
-        # Names are filled in afterwards: matplotlib drops those that start with an underscore.
-        drawn = ax.legend(
-            [self.handle(key) for key in legend.keys.values()],
-            ["-"] * len(names),
-            title=legend.title and short(legend.title),
-            fontsize=size,
-            title_fontsize=size,
-            handlelength=1.6,
-            handletextpad=0.4,
-            columnspacing=1.2,
-            **where,
-        )
-        drawn.get_title().set(**self.lettering)
-        for text, name in zip(drawn.get_texts(), names, strict=True):
-            text.set(text=name, **self.lettering)
-
-    def handle(self, key: Key) -> Line2D:
-        return Line2D(
-            [],
-            [],
-            color=self.colour(key.colour),
-            marker=key.marker or "",
-            markersize=5.5,
-            fillstyle="none" if key.is_hollow else "full",
-            linestyle=key.stroke or "none",
-        )
 
 
 def _all_text(scene: Scene) -> str:

@@ -15,7 +15,7 @@ from pcamixdata.core.arrays import Floats
 from pcamixdata.plotting import placement
 from pcamixdata.plotting.placement import LEADER_FROM, Room
 from pcamixdata.plotting.scenes.palette import MUTED, on_background, text_colour
-from pcamixdata.plotting.scenes.scene import FONT_SIZE, Label, Scene
+from pcamixdata.plotting.scenes.scene import NOTE_SIZE, Label, Scene
 
 
 def extent(ax: Axes) -> Floats:
@@ -85,12 +85,12 @@ class Leaders(LineCollection):
                 annotation_clip=False,  # those out of view are hidden below
                 **lettering,
             )
-            for label in sorted(scene.labels, key=lambda label: -label.importance)
+            for label in scene.labels
         ]
         # Veils keep labels readable over a cloud. One artist for all is much quicker than one each.
         self.veils = PolyCollection([], facecolors=ax.get_facecolor(), alpha=0.7, zorder=4.6)
         self.veils.set_linewidth(0)
-        style = {"color": muted, "fontsize": 0.85 * FONT_SIZE}
+        style = {"color": muted, "fontsize": NOTE_SIZE}
         self.note = AnchoredText("", "lower right", pad=0, borderpad=0.3, prop=style, frameon=False)
         for collection in (self, self.veils):
             ax.add_collection(collection, autolim=False).set_in_layout(False)
