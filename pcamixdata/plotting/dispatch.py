@@ -207,6 +207,10 @@ def maps(result: Result) -> list[Choice]:
     return [choice for choice in choices(result) if choice in R_MAPS]
 
 
-def plot_all(result: Result, axes: tuple[int, int] = (1, 2)) -> None:
+def plot_all(result: object, axes: tuple[int, int] = (1, 2)) -> None:
+    """Draw what `graph=True` asks for: R's maps of an analysis, or else the usual plot."""
+    if not isinstance(result, Result):
+        plot(result)
+        return
     for choice in maps(result):
         plot(result, axes, choice, coloring_var=choice != "ind")

@@ -24,7 +24,7 @@ class LegendBelow(matplotlib_legend.Legend):
     contents: Legend
 
     def remove(self) -> None:
-        self.axes.legend_ = None  # type: ignore[union-attr]
+        self.axes.legend_ = None
 
     def get_tightbbox(self, renderer: Any = None) -> Bbox | None:
         ax: Any = self.axes
@@ -68,8 +68,8 @@ def add_legend(ax: Axes, scene: Scene, legend: Legend, is_dark: bool, lettering:
         below = LegendBelow(ax, handles, blanks, loc="upper center", **style)
         ax.legend_, below.contents = below, legend
     else:
-        place = emptiest_corner(scene) if legend.place in (None, "best") else legend.place
-        ax.legend(handles, blanks, loc=place, **style)
+        style["loc"] = emptiest_corner(scene) if legend.place in (None, "best") else legend.place
+        ax.legend(handles, blanks, **style)
     drawn: Any = ax.get_legend()
     drawn.get_title().set(**lettering)
     for text, name in zip(drawn.get_texts(), short_names(legend.keys), strict=True):
