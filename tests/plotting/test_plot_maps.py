@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from figures import assert_readable, clouds, drawn, layers, legend, names, note, places, points
 from matplotlib.colors import to_hex
+from matplotlib.legend import Legend
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
@@ -68,6 +69,13 @@ def test_the_circle_is_round(res, limits):
     width, height = np.ptp(circle, axis=0)
     assert width == pytest.approx(height, rel=0.01)
     assert len(arrows(ax)) == 3
+
+
+def test_the_circle_still_fills_a_figure_whose_shape_has_changed(res):
+    ax = plot(res, choice="cor")
+    for size in [(3, 9), (9, 3), (5, 5)]:
+        ax.figure.set_size_inches(size)
+        assert min(drawn(ax).viewLim.size) < 2.4
 
 
 @pytest.mark.parametrize("choice", ["ind", "levels", "cor", "sqload", "groups", "axes", "biplot"])
@@ -247,7 +255,7 @@ def test_supplementary_groups(towns, themes):
     assert to_hex(arrows(ax)[-1].get_edgecolor()) == "#ff0000"
     ax = plot(mfa, choice="cor", coloring_var="groups", posleg="topleft", posleg_sup="topright")
     assert legend(ax) == ["employment", "housing"]
-    assert [text.get_text() for text in ax.artists[0].get_texts()] == ["land"]
+    assert [text.get_text() for text in ax.findobj(Legend)[0].get_texts()] == ["land"]
     assert legend(plot(mfa, choice="sqload", coloring_var="type"))[:2] == ["numeric", "categorical"]
 
 
@@ -357,7 +365,8 @@ def test_confidence_ellipses_cover_the_true_means(rng, weighted):
 def test_ordered_levels_are_joined_in_their_order(small):
     res = PCAmix(small.assign(c=pd.Categorical(small["c"], list("cab"), ordered=True)))
     (line,) = layers(scene_of(res, "levels"), Lines)
-    np.testing.assert_allclose(line.paths, [res.levels.coord.loc[list("cab")].iloc[:, :2]])
+    a, b, c = res.levels.coord.to_numpy()[:, :2]
+    np.testing.assert_allclose(line.paths, [(a, b), (c, a)])
     assert not layers(scene_of(res, "levels", join_ordered=False), Lines)
     assert not layers(scene_of(PCAmix(small), "levels"), Lines)
 

@@ -54,7 +54,7 @@ def level_items(plane: Plane) -> list[pd.DataFrame]:
             for variable, level in categories[["variable", "level"]].to_numpy()
         ],
         variable=categories["variable"].to_numpy(),
-        rank=categories["rank"].to_numpy(),
+        rank=categories.groupby(["variable", "supplementary"])["rank"].rank().to_numpy(),
     )
     variables = _once(result.variables[result.variables["missing_share"] >= SHOWN_MISSING_SHARE])
     if variables.empty:

@@ -234,7 +234,7 @@ def add_new_rows(plane: Plane) -> None:
         scene.unnamed += count - len(named)
     rows = thin(scene, options, xy, np.arange(count), named)
     look: dict[str, Any] = {"colour": BLUE, "marker": "D", "is_cloud": count > MOST_NAMED}
-    style = look | dots(len(rows), options.cex)
+    style = look | dots(len(rows), 1.3 * options.cex)
     scene.layers.append(Points(xy=xy[rows], names=scores.index[rows], key=NEW_ROWS, **style))
     plane.add_key(NEW_ROWS, Key(BLUE, "D", is_supplementary=True))
     for row, text in zip(named, short_names(scores.index[named]), strict=True):

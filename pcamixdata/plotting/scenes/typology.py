@@ -62,7 +62,7 @@ def tree(clusters: Clusters, options: Options) -> Scene:
     joins = np.arange(hidden, len(children)) + len(leaves)
     tips = np.setdiff1d(children[hidden:], joins)
     members = [trees.leaves(children, tip) for tip in tips]
-    sizes = [leaves["size"].iloc[own].sum() for own in members]
+    sizes = [int(leaves["size"].iloc[own].sum()) for own in members]
     firsts = leaves.iloc[[own[0] for own in members]]
     names = [
         name_text(label) if size == 1 else _rows(size)

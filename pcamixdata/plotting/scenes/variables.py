@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcamixdata.core.arrays import Integers
+from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.core.table import MISSING_LEVEL
 from pcamixdata.plotting.scenes.items import group_keys
 from pcamixdata.plotting.scenes.names import short_names
@@ -134,22 +134,18 @@ class Items:
         self._add_labels(scale * self.xy, is_at_tip=True)
 
     def join_ordered(self) -> None:
-        """Draw a line through the levels of each ordered variable, in their order."""
+        """Join each level of an ordered variable to the next, if both pass the limits."""
         ranks, variables = self.table["rank"].to_numpy(float), self.table["variable"].to_numpy()
-        paths: dict[str, list[Any]] = {}
-        for variable in pd.unique(variables[~np.isnan(ranks)]):
-            rows = np.flatnonzero((variables == variable) & ~np.isnan(ranks))
-            paths.setdefault(self.owners[rows[0]], []).append(self.xy[rows[ranks[rows].argsort()]])
-        self.scene.layers[:0] = [
-            Lines(
-                paths=own,
-                colour=self.keys[owner].colour,
-                key=owner or None,
-                width=0.8,
-                opacity=0.45,
+        row_of = {(variables[row], ranks[row]): row for row in np.flatnonzero(~np.isnan(ranks))}
+        steps: dict[str, list[Floats]] = {}
+        for (variable, rank), row in row_of.items():
+            if (following := row_of.get((variable, rank + 1))) is not None:
+                steps.setdefault(self.owners[row], []).append(self.xy[[row, following]])
+        for owner, paths in steps.items():
+            colour = self.keys[owner].colour
+            self.scene.layers.insert(
+                0, Lines(paths=paths, colour=colour, key=owner or None, opacity=0.45)
             )
-            for owner, own in paths.items()
-        ]
 
     def colour(self, row: int) -> str:
         if self.scene.colour_bar and self.is_shaded[row]:

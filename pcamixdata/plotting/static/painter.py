@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PolyCollection
@@ -29,6 +30,22 @@ from pcamixdata.plotting.static.labels import Leaders, extent
 from pcamixdata.plotting.static.legends import add_legend
 
 MOST_VECTOR_MARKS = 3000  # past this, a vector file holds them as one image
+
+
+class Rescaler(Artist):
+    """Fits automatic limits to the data again, before anything is drawn at a new size.
+
+    To keep both axes on one scale, matplotlib widens their limits, and would never narrow them.
+    """
+
+    zorder = -1
+    _size = (0.0, 0.0)
+
+    def draw(self, renderer: Any) -> None:
+        if isinstance(self.axes, Axes) and self._size != tuple(self.axes.bbox.size):
+            self._size = self.axes.bbox.width, self.axes.bbox.height
+            self.axes.autoscale_view()
+            self.axes.apply_aspect()
 
 
 class Painter:
@@ -139,6 +156,7 @@ class Painter:
             is_free = scene.x.limits is None and scene.y.limits is None
             is_shared = len(ax.get_shared_x_axes().get_siblings(ax)) > 1
             ax.set_aspect("equal", "datalim" if is_free and not is_shared else "box")
+            ax.add_artist(Rescaler()).set_in_layout(False)
         title = ax.set_title(scene.title, y=1, **self.lettering)  # a given y saves measuring
         title.set_fontsize(
             title_size(scene.title, 1.1 * extent(ax)[0], float(title.get_fontsize()))
