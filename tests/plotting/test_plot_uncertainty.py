@@ -40,10 +40,12 @@ def test_intervals_on_the_scree_plot(res):
 def test_each_region_holds_most_of_its_items_replicates(res, towns, choice, slot):
     boot = bootstrap(supvar(res, towns[["building", "doctor"]]), B=100)
     scene = scene_of(boot, choice, axes=(2, 1))
-    regions = [Path(layer.paths[0]) for layer in layers(scene, Lines) if layer.is_filled][::-1]
+    regions = [Path(layer.paths[0]) for layer in layers(scene, Lines) if layer.is_filled]
     samples = boot.replicates(slot)[..., [1, 0]].swapaxes(0, 1)
-    for name, region, own in zip(res[slot].coord.index, regions, samples, strict=True):
-        assert region.contains_point(places(scene)[name])
+    assert len(regions) == len(samples)
+    for name, own in zip(res[slot].coord.index, samples, strict=True):
+        centre = places(scene)[name]
+        (region,) = [path for path in regions if np.allclose(path.vertices[1:].mean(0), centre)]
         assert region.contains_points(own).mean() > 0.85
 
 

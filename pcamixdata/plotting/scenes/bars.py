@@ -11,6 +11,7 @@ import pandas as pd
 
 from pcamixdata.core.arrays import Integers
 from pcamixdata.errors import check_count
+from pcamixdata.plotting.scenes.items import full_level_names
 from pcamixdata.plotting.scenes.names import name_text
 from pcamixdata.plotting.scenes.options import Options, largest
 from pcamixdata.plotting.scenes.palette import BLUE, GREY, INK, PALE, RED, SLATE
@@ -72,16 +73,15 @@ def cos2(result: Result, options: Options) -> Scene:
     """How well one axis, or the plane of two, represents each number and each level."""
     is_one = np.size(options.axes) == 1
     axes = [_first_axis(result, options)] if is_one else options.plane(result.ndim)
-    families = [
-        ("numeric", result.quanti),
-        ("level", result.levels),
-        ("supplementary", result.quanti_sup),
-        ("supplementary", result.levels_sup),
-    ]
-    parts = [(kind, of.cos2.iloc[:, axes].sum(axis=1)) for kind, of in families if of is not None]
-    kinds = np.concatenate([np.full(len(values), kind) for kind, values in parts])
+    families = [result.quanti, result.quanti_sup, result.levels, result.levels_sup]
+    kinds = ["numeric", "supplementary", "level", "supplementary"]
+    counts = [0 if family is None else len(family.cos2) for family in families]
+    values = pd.concat([own.cos2.iloc[:, axes].sum(axis=1) for own in families if own is not None])
+    values.index = pd.Index(
+        [*values.index[: sum(counts[:2])], *full_level_names(result.categories)]
+    )
     colours = {"numeric": RED, "level": SLATE, "supplementary": BLUE}
-    scene, keys = _ranking(pd.concat([values for _, values in parts]), kinds, colours, COS2)
+    scene, keys = _ranking(values, np.repeat(kinds, counts), colours, COS2)
     scene.title = "Quality on " + " and ".join(axis_title(result, axis) for axis in axes)
     scene.legends = options.legends(keys if len(keys) > 1 else {})
     return scene

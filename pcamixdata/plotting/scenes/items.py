@@ -49,10 +49,7 @@ def level_items(plane: Plane) -> list[pd.DataFrame]:
         return []
     categories = result.categories
     levels = pd.concat(parts).assign(
-        name=[
-            f"{variable}={level}"
-            for variable, level in categories[["variable", "level"]].to_numpy()
-        ],
+        name=full_level_names(categories),
         variable=categories["variable"].to_numpy(),
         rank=categories.groupby(["variable", "supplementary"])["rank"].rank().to_numpy(),
     )
@@ -67,6 +64,11 @@ def level_items(plane: Plane) -> list[pd.DataFrame]:
         plane, means, cos2, name=names, supplementary=supplementary, is_missing=True
     )
     return [levels, missing.set_axis(names)]
+
+
+def full_level_names(categories: pd.DataFrame) -> list[str]:
+    pairs = zip(categories["variable"], categories["level"], strict=True)
+    return [f"{variable}={level}" for variable, level in pairs]
 
 
 def variable_items(plane: Plane) -> list[pd.DataFrame]:

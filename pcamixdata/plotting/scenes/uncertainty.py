@@ -11,14 +11,16 @@ from pcamixdata.interpret.bootstrap import Bootstrap
 from pcamixdata.interpret.parallel import ParallelAnalysis, parallel_analysis
 from pcamixdata.plotting.scenes import bars
 from pcamixdata.plotting.scenes.maps import VARIABLE_MAPS, add_variables
-from pcamixdata.plotting.scenes.options import Options
+from pcamixdata.plotting.scenes.options import Options, largest
 from pcamixdata.plotting.scenes.outlines import normal_ellipse
 from pcamixdata.plotting.scenes.palette import INK, RED
 from pcamixdata.plotting.scenes.plane import Plane
 from pcamixdata.plotting.scenes.scene import Bars, Key, Lines, Points, Scene
+from pcamixdata.plotting.scenes.variables import CROWD
 from pcamixdata.results.analysis import Result
 
 NOISE = "threshold of noise"
+MOST_FILLED = 16  # more regions would add up to a blot
 CAP = 0.15  # half the width of the ends of an interval, as a share of the step between bars
 
 
@@ -43,25 +45,28 @@ def bootstrap_scree(boot: Bootstrap, options: Options) -> Scene:
 
 
 def regions(choice: Literal["cor", "levels", "sqload"], boot: Bootstrap, options: Options) -> Scene:
-    """A map of variables, with an ellipse that shows how far each moves from sample to sample."""
-    plane, name = Plane(boot.result, options), f"{100 * boot.level:g} % region"
+    """A map of variables, with ellipses that show how far they move from sample to sample."""
+    plane = Plane(boot.result, options)
     items = add_variables(plane, choice)
     replicates = boot.replicates("quanti" if choice == "cor" else choice)
-    # The active items come first, and only they were sampled. In a crowd, only the named get one.
-    for row in items.named if items.is_crowded else range(len(items.xy)):
-        if (position := items.table["position"].iloc[row]) >= replicates.shape[1]:
-            continue
-        samples = plane.xy(replicates[:, position])
+    positions = items.table["position"].to_numpy()
+    rows = items.named if len(items.named) else largest(items.importance, CROWD)
+    rows = rows[positions[rows] < replicates.shape[1]]  # the active items, which come first
+    for row in rows:
+        samples = plane.xy(replicates[:, positions[row]])
         samples = samples[~np.isnan(samples).any(axis=1)]  # a sample may lack a level
         if len(samples) >= 3:
-            path = normal_ellipse(samples, None, boot.level) - samples.mean(axis=0) + items.xy[row]
-            path = path.clip(0, 1) if choice == "sqload" else path
-            key, colour = items.owners[row] or None, items.colour(row)
+            path = normal_ellipse(samples - samples.mean(axis=0), None, boot.level) + items.xy[row]
             region = Lines(
-                paths=[path], colour=colour, key=key, width=0.7, opacity=0.6, is_filled=True
+                paths=[path.clip(0, 1) if choice == "sqload" else path],
+                colour=items.colour(row),
+                key=items.owners[row] or None,
+                width=0.7,
+                opacity=0.6 if len(rows) <= MOST_FILLED else 0.3,
+                is_filled=len(rows) <= MOST_FILLED,
             )
             plane.scene.layers.insert(0, region)
-    return plane.finish(f"{VARIABLE_MAPS[choice][0]}, with {name}s")
+    return plane.finish(f"{VARIABLE_MAPS[choice][0]}, with {100 * boot.level:g} % regions")
 
 
 def _add_intervals(scene: Scene, boot: Bootstrap) -> dict[str, Key]:
