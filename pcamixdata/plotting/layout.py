@@ -78,6 +78,7 @@ def cell_texts(
     return size, [
         (x, y, _without_zero(float(value)), "#ffffff" if abs(value) > 0.6 else INK)
         for (y, x), value in np.ndenumerate(cells.values)
+        if not np.isnan(value)
     ]
 
 
