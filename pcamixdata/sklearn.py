@@ -19,7 +19,7 @@ from pcamixdata.preparation.prepare import prepare
 from pcamixdata.results.analysis import Result
 from pcamixdata.results.labels import axis_labels
 from pcamixdata.tables.frames import TableLike, as_frame
-from pcamixdata.tables.new_rows import UnknownRule
+from pcamixdata.tables.prepared import UnknownRule
 
 require_extra("sklearn", "sklearn")
 

@@ -21,7 +21,7 @@ housing = load_gironde().housing
 repr(PCArot(PCAmix(housing), 2)), repr(MFAmix(housing, [1, 1, 2, 2, 2]))
 print(*set(sys.modules) - before)
 """
-HEAVY = {"matplotlib", "scipy.stats", "textalloc", "jinja2", "tqdm"}
+HEAVY = {"matplotlib", "scipy.stats", "plotly", "jinja2", "tqdm"}
 EXTRAS = {"sklearn", "dask", "distributed", "pyarrow", "python_calamine", "xlsxwriter", "polars"}
 
 

@@ -9,7 +9,7 @@ fit 1.5 to 4 times as fast.
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
+from itertools import groupby, product
 from math import isqrt, prod
 from typing import Any
 
@@ -179,7 +179,10 @@ class PackedLevels:
                 amounts = [np.ones(self.n_rows) if term is None else term for term in terms]
                 counts = sum(csr_array((amount, places), shape) for amount in amounts)
             parts.append(_by_levels(first, second, counts))
-        return hstack([csr_array(part) for part in parts], format="csr")
+        joined = []
+        for is_dense, run in groupby(parts, key=lambda part: isinstance(part, np.ndarray)):
+            joined += [np.hstack(list(run))] if is_dense else list(run)
+        return hstack([csr_array(part) for part in joined], format="csr")
 
     def _cross_table(self, first: Pack, second: Pack, terms: list[Floats | None]) -> Any:
         cells = first.size * second.size

@@ -142,12 +142,15 @@ class RowSide(Side):
         return self.matrix.transposed_times(self.matrix.times(vectors))
 
     def dense(self) -> Floats:
-        return column_side(self.matrix.cross_products()).dense()
+        columns = self.matrix.columns(slice(0, self.coding.n_columns)) * _row_roots(self.matrix).T
+        return columns @ columns.T
 
     def select(self, names: Sequence[str]) -> Side:
         return smaller_side(self.matrix.select(names))
 
     def squares(self) -> Floats:
+        if self.coding.n_columns <= LARGE_MATRIX:
+            return super().squares()
         return column_side(self.matrix.cross_products()).squares()
 
     def group_squares(self, groups: Sequence[Sequence[str]]) -> Floats:

@@ -21,7 +21,7 @@ class Factor:
 
     codes: Integers
     levels: list[str]
-    originals: dict[str, Any]  # each level as the user's table held it, in that table's order
+    originals: dict[str, Any]  # each level as the user's table held it, in its dtype's order
     declared: bool  # it had a category dtype, so its levels are not second-guessed
     ordered: bool = False
 

@@ -12,8 +12,8 @@ from pcamixdata.results.slots import Model, check_model
 from pcamixdata.tables.chunks import check_same_partitions, is_stream
 from pcamixdata.tables.frames import TableLike, is_dask
 from pcamixdata.tables.groups import GroupSpec
-from pcamixdata.tables.new_rows import UNKNOWN_RULES, Scorer, UnknownRule
-from pcamixdata.tables.prepared import PreparedTable
+from pcamixdata.tables.new_rows import UNKNOWN_RULES, Scorer
+from pcamixdata.tables.prepared import PreparedTable, UnknownRule
 
 
 def predict(

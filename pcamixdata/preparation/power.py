@@ -16,8 +16,7 @@ from pcamixdata.results.slots import slot
 from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.columns import read_numbers
 from pcamixdata.tables.frames import TableLike
-from pcamixdata.tables.new_rows import UnknownRule
-from pcamixdata.tables.prepared import Change
+from pcamixdata.tables.prepared import Change, UnknownRule
 from pcamixdata.tables.weights import read_row_weights
 
 # From the reciprocal to the cube: wider bounds fit outliers rather than the shape.

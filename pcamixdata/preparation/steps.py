@@ -21,8 +21,8 @@ from pcamixdata.preparation.spellings import spelling_key, tidy
 from pcamixdata.tables.alignment import plain_spelling
 from pcamixdata.tables.columns import kind_of, level_text, read_numbers
 from pcamixdata.tables.frames import Kind
-from pcamixdata.tables.new_rows import LARGE_BATCH, RECODE, UnknownRule
-from pcamixdata.tables.prepared import Step
+from pcamixdata.tables.new_rows import LARGE_BATCH, RECODE
+from pcamixdata.tables.prepared import Step, UnknownRule
 
 Level: TypeAlias = str | float | bool
 

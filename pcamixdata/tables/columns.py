@@ -162,8 +162,11 @@ def read_factor(column: pd.Series) -> Factor:
     else:
         code_of = {level: code for code, level in enumerate(levels, 1)}
         codes = np.array([*map(code_of.get, texts), 0], code_type).take(codes)
+    originals = dict(zip(texts, values, strict=True))
+    if not declared:
+        originals = {level: originals[level] for level in levels}
     ordered = bool(getattr(column.dtype, "ordered", False))
-    return Factor(codes, levels, dict(zip(texts, values, strict=True)), declared, ordered)
+    return Factor(codes, levels, originals, declared, ordered)
 
 
 def _distinct_values(column: pd.Series) -> tuple[Integers, list[Any], bool]:

@@ -1,7 +1,7 @@
 """New rows, read with what a fit learned."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -15,10 +15,9 @@ from pcamixdata.tables.alignment import align_levels
 from pcamixdata.tables.checks import check_finite
 from pcamixdata.tables.columns import read_columns
 from pcamixdata.tables.frames import Kind, TableLike, join_frames
-from pcamixdata.tables.prepared import Preparation
+from pcamixdata.tables.prepared import Preparation, UnknownRule
 
-UnknownRule: TypeAlias = Literal["warn", "ignore", "error"]
-UNKNOWN_RULES = ("warn", "ignore", "error")
+UNKNOWN_RULES = get_args(UnknownRule)
 
 # In fewer rows, or with under half as many unknown cells, new levels may be a majority by chance.
 LARGE_BATCH = 20
@@ -35,7 +34,7 @@ class Scorer:
     preparation: Preparation
 
     def __call__(self, *tables: TableLike, unknown: UnknownRule) -> pd.DataFrame | pd.Series:
-        frame, coding = self.preparation.replay(join_frames(*tables)[0]), self.coding
+        frame, coding = self.preparation.replay(join_frames(*tables)[0], unknown), self.coding
         kinds = dict.fromkeys(coding.numeric, Kind.NUMERIC)
         kinds |= dict.fromkeys(coding.levels, Kind.CATEGORICAL)
         table, unseen = align_levels(read_columns(frame, kinds, copy=False), coding.levels)

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import pandas as pd
 
 from pcamixdata.core.table import Imputer, WeightType
 from pcamixdata.tables.frames import TableLike
 
+# What to do about a value in a new row that the training rows never had.
+UnknownRule: TypeAlias = Literal["warn", "ignore", "error"]
+
 
 class Step(Protocol):
     """A change that was learned once. It treats each row on its own, and drops none."""
 
-    def apply(self, frame: pd.DataFrame) -> pd.DataFrame: ...
+    def apply(self, frame: pd.DataFrame, unknown: UnknownRule = "warn") -> pd.DataFrame: ...
 
 
 class Change(NamedTuple):
@@ -34,9 +37,9 @@ class Preparation:
     changes: tuple[Change, ...] = ()
     reading: Mapping[str, Any] = field(default_factory=dict)  # the options of read_table
 
-    def replay(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def replay(self, frame: pd.DataFrame, unknown: UnknownRule = "warn") -> pd.DataFrame:
         for step in self.steps:
-            frame = step.apply(frame)
+            frame = step.apply(frame, unknown)
         return frame
 
 
