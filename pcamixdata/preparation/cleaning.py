@@ -49,7 +49,8 @@ class Cleaning:
         if total := find_total(self._numbers, self.summary.numbers):
             self.source = edited(self.source, partial(_without_total, total, self.plan.formats))
             self._read_columns()
-            detail = f"row {quoted([total.label])} adds up the others in {quoted(total.sums, 5)}"
+            row = "a row" if total.label == "" else f"row {quoted([total.label])}"
+            detail = f"{row} adds up the others in {quoted(total.sums, 5)}"
             self.plan.changes.append(Change("", "left out", len(self.dtypes), detail))
         self._judge_numbers()
         self._plan_levels(self._judge_texts())

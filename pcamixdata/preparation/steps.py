@@ -114,19 +114,19 @@ class _Recoder:
         merged = {text: codes[level] for text, level in rule["merged"].items()}
         self.lookup = _Lookup(codes | merged, rule["as_typed"])
 
-    def __call__(self, column: pd.Series, rule: UnknownRule) -> pd.Categorical:
+    def __call__(self, column: pd.Series, unknown: UnknownRule) -> pd.Categorical:
         codes, values = distinct_values(column)
         texts = [level_text(value) for value in values.tolist()]
         found = [self._code(text) for text in texts]
-        if self.other in found and rule != "ignore":
+        if self.other is not None and unknown != "ignore":
             self._check_coding(column, texts)
         dtype = self.dtype
         if None in found:
             pairs = list(zip(texts, found, strict=True))
-            unknown = sorted({text for text, code in pairs if code is None})
-            added = {text: code for code, text in enumerate(unknown, len(self.texts))}
+            new = sorted({text for text, code in pairs if code is None})
+            added = {text: code for code, text in enumerate(new, len(self.texts))}
             found = [added.get(text, code) for text, code in pairs]
-            dtype = pd.CategoricalDtype([*self.texts, *unknown])
+            dtype = pd.CategoricalDtype([*self.texts, *new])
         if getattr(column.dtype, "ordered", False):
             dtype = pd.CategoricalDtype(dtype.categories, ordered=True)
         new_codes = np.array([*found, self.missing], np.min_scalar_type(-len(dtype.categories) - 1))
@@ -134,8 +134,8 @@ class _Recoder:
 
     def _check_coding(self, column: pd.Series, texts: list[str]) -> None:
         """Refuse a column that would be pooled whole, because it is written in another way."""
-        is_new = self.other is not None and all(self.lookup.find(text) is None for text in texts)
-        if is_new and column.count() >= LARGE_BATCH:
+        is_new = all(self.lookup.find(text) is None for text in texts)
+        if is_new and any(map(str.strip, texts)) and column.count() >= LARGE_BATCH:
             cause = (
                 f"Column {column.name!r} seems to be in another coding: it holds "
                 f"{quoted(texts, 5)}, but the fit knows {quoted(self.texts, 5)}."
@@ -226,10 +226,8 @@ def _report(
     if not texts or unknown == "ignore":
         return
     cause = f"Column {column.name!r} holds {quoted(sorted(texts), 5)}, which is {fault}."
-    n_new, n_read = (
-        int(column.dropna().map(level_text).isin(texts).sum()),
-        np.isfinite(numbers).sum(),
-    )
+    n_new = int(column.dropna().map(level_text).isin(texts).sum())
+    n_read = np.isfinite(numbers).sum()
     if unknown == "error" or (n_new > n_read and n_new + n_read >= LARGE_BATCH):
         raise InputError(Fault(cause, RECODE, (str(column.name),)))
     warn(f"{cause} It is taken as missing.", UnknownLevelWarning)

@@ -99,6 +99,8 @@ def test_replaying(survey, options):
     for rows in (survey, survey.drop(columns="number"), prepared.data):
         pd.testing.assert_frame_equal(prepared.transform(rows), prepared.data)
         np.testing.assert_allclose(predict(res, rows), res.scores, atol=1e-10)
+    lazy = predict(res, dd.from_pandas(survey, 2))
+    np.testing.assert_allclose(lazy.compute(), res.scores, atol=1e-10)
     for row in range(195, 200):
         one = survey.iloc[row].to_dict()
         np.testing.assert_allclose(predict(res, one), res.scores[row : row + 1], atol=1e-10)
