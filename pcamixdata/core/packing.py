@@ -167,7 +167,7 @@ class PackedLevels:
         from scipy.sparse import csr_array, diags_array, hstack
 
         own = _by_levels(first, first, csr_array(diags_array(totals[first.values] / 2)))
-        parts = [csr_array((own.shape[0], first.levels.start)), own]
+        parts: list[Sparse] = [csr_array((own.shape[0], first.levels.start)), own]
         for second in self.packs:
             if second.values.start <= first.values.start:
                 continue
@@ -179,10 +179,12 @@ class PackedLevels:
                 amounts = [np.ones(self.n_rows) if term is None else term for term in terms]
                 counts = sum(csr_array((amount, places), shape) for amount in amounts)
             parts.append(_by_levels(first, second, counts))
-        joined = []
+        joined: list[Sparse] = []  # each conversion has a cost, so dense neighbours share one
         for is_dense, run in groupby(parts, key=lambda part: isinstance(part, np.ndarray)):
-            joined += [np.hstack(list(run))] if is_dense else list(run)
-        return hstack([csr_array(part) for part in joined], format="csr")
+            neighbours = list(run)
+            joined += [np.hstack(neighbours)] if is_dense else neighbours
+        parts = [csr_array(part) for part in joined]
+        return hstack(parts, format="csr")
 
     def _cross_table(self, first: Pack, second: Pack, terms: list[Floats | None]) -> Any:
         cells = first.size * second.size

@@ -7,12 +7,10 @@ import pandas as pd
 
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.results.printing import Printable, Section
+from pcamixdata.tables.frames import COPY_ON_WRITE
 from pcamixdata.tables.new_rows import Scorer
 
 Value = TypeVar("Value")
-
-# From pandas 3 on, a shallow copy is copied in earnest when it is first written to.
-COPY_DEEPLY = int(pd.__version__.split(".")[0]) < 3
 
 # A slot that can be None is typed with this, as typeshed does, so that res.quanti.coord checks.
 MaybeNone: TypeAlias = Any
@@ -41,7 +39,7 @@ class slot(property, Generic[Value]):
 
 def _copy(value: Any) -> Any:
     if isinstance(value, pd.DataFrame | pd.Series):
-        return value.copy(deep=COPY_DEEPLY)
+        return value.copy(deep=not COPY_ON_WRITE)
     if isinstance(value, dict):
         return {key: _copy(item) for key, item in value.items()}
     return list(value) if isinstance(value, list) else value

@@ -12,6 +12,9 @@ from pcamixdata.errors import InputError, quoted, repeats
 # A pandas, polars or Arrow table, a Series, a dict of columns, an array or a list of rows.
 TableLike: TypeAlias = Any
 
+# From pandas 3 on, a shallow copy is copied in earnest when it is first written to.
+COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+
 
 class Kind(Enum):
     NUMERIC = "numeric"
