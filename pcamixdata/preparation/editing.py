@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Integers
-from pcamixdata.results.slots import COPY_DEEPLY
-from pcamixdata.tables.frames import TableLike, as_frame
+from pcamixdata.tables.frames import COPY_ON_WRITE, TableLike, as_frame
 
 APPLIED = "applied"  # the key, in a frame's attrs, of the steps that must not be applied again
 
@@ -31,7 +30,7 @@ def distinct_values(column: pd.Series) -> tuple[Integers, pd.Index]:
 
 def detached(table: TableLike) -> pd.DataFrame:
     """Return a table as a frame that edits to the user's own cannot reach, nor the reverse."""
-    return as_frame(table).copy(deep=COPY_DEEPLY)
+    return as_frame(table).copy(deep=not COPY_ON_WRITE)
 
 
 def named_as(given: TableLike, frame: pd.DataFrame) -> pd.DataFrame:
