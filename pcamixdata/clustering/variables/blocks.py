@@ -6,9 +6,9 @@ import numpy as np
 from scipy.linalg.lapack import dsyevr
 
 from pcamixdata.core.arrays import Floats, Integers
-from pcamixdata.core.eigen import SMALL_MATRIX
 from pcamixdata.core.sides import Side
 
+SMALL_BLOCK = 220  # up to this side, LAPACK is quicker than Lanczos' method
 # Lanczos' method stops at this relative residual. The eigenvalue's error is about its square.
 RESIDUAL = 1e-10
 LANCZOS_BASIS = 12  # few, since a real cluster's first eigenvalue stands far above its second
@@ -28,7 +28,7 @@ def first_axis(C: Floats, columns: Integers) -> FirstAxis:
     size, block = len(columns), C.take(columns[:, None] * len(C) + columns)
     if size == 1:
         return FirstAxis(block.item(), 0.0, np.ones(1))
-    if size <= SMALL_MATRIX:
+    if size <= SMALL_BLOCK:
         values, vectors, found, *_ = dsyevr(block, range="I", il=size - 1, iu=size)
         if found != 2:  # LAPACK can fail to pick two out of many equal eigenvalues
             values, vectors = (part[..., -2:] for part in np.linalg.eigh(block))

@@ -10,7 +10,7 @@ from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.core.sides import DenseSide
 
 DECIMALS = 11  # costs that agree this far are tied, so that rounding does not choose between them
-REFINEMENTS = 2  # of a bound; a third rules out few more pairs
+REFINEMENTS = 3  # of a bound; a fourth rules out few more pairs
 
 
 @dataclass(frozen=True)
