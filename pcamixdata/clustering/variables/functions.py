@@ -61,6 +61,7 @@ def hclustvar(
     >>> from pcamixdata import hclustvar, load_gironde
     >>> tree = hclustvar(load_gironde().housing)
     >>> [tree.labels[number - 1] for number in tree.order]
+    ['primaryres', 'density', 'council', 'owners', 'houses']
     """
     intake = take_in(X_quanti, X_quali, weight_row, weight_type, arrange=check_variables)
     coding = intake.side.coding
@@ -93,6 +94,7 @@ def cutreevar(obj: VariableTree, k: int, matsim: bool = False) -> VariablePartit
     --------
     >>> from pcamixdata import cutreevar, hclustvar, load_gironde
     >>> cutreevar(hclustvar(load_gironde().housing), 2).cluster.to_dict()
+    {'density': 1, 'primaryres': 2, 'owners': 1, 'houses': 1, 'council': 1}
     """
     tree = _check(obj, VariableTree, "hclustvar").tree
     k = check_count("k", k, most=tree.n_variables)
@@ -139,6 +141,7 @@ def kmeansvar(
     --------
     >>> from pcamixdata import kmeansvar, load_gironde
     >>> kmeansvar(load_gironde().housing, init=2).cluster.to_dict()
+    {'density': 1, 'primaryres': 2, 'owners': 1, 'houses': 1, 'council': 1}
     """
     if init is None:
         raise InputError("Give init: the number of clusters, or a cluster for each variable.")
@@ -187,6 +190,7 @@ def stability(tree: VariableTree, B: int = 100, graph: bool = False, *, seed: in
     --------
     >>> from pcamixdata import hclustvar, load_gironde, stability
     >>> stability(hclustvar(load_gironde().housing), B=20).meanCR.round(1).to_dict()
+    {'P2': 1.0, 'P3': 1.0, 'P4': 0.9}
     """
     p = _check(tree, VariableTree, "hclustvar").tree.n_variables
     B, random = check_count("B", B), np.random.default_rng(check_count("seed", seed, least=0))
@@ -226,6 +230,7 @@ def selvar(part: VariablePartition, nsel: int = 1) -> dict[str, list[str]]:
     --------
     >>> from pcamixdata import cutreevar, hclustvar, load_gironde, selvar
     >>> selvar(cutreevar(hclustvar(load_gironde().housing), 2), 2)
+    {'cluster1': ['owners', 'houses'], 'cluster2': ['primaryres']}
     """
     tables = _check(part, VariablePartition, "cutreevar or kmeansvar").var
     nsel = check_count("nsel", nsel)
@@ -261,6 +266,7 @@ def mixedVarSim(
     >>> from pcamixdata import load_gironde, mixedVarSim
     >>> housing = load_gironde().housing
     >>> round(mixedVarSim(housing["density"], housing["houses"]), 3)
+    0.169
     """
     first, second = _one_column(X1, "X1"), _one_column(X2, "X2")
     if not has_row_labels(X1):
