@@ -1,6 +1,6 @@
 """The rows of a result as weighted points, which is all that a clustering sees of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +21,7 @@ DIGITS = (
 class Cloud:
     axes: list[str]
     directions: Floats
-    sources: list[tuple[Result, range]]  # each analysis that gave axes, with their numbers
+    wider: Result | None  # the analysis that gave any axes beyond the result's own
     scores: Floats  # of every row
     counted: slice | Integers  # the rows whose weight is not zero; the others move no centre
     weights: Floats  # of the counted rows
@@ -32,20 +32,18 @@ class Cloud:
         fit = check_result(res).fit
         table, directions = fit.matrix.table, fit.axes.directions
         ndim = res.ndim if ndim is None else check_count("ndim", ndim)
-        sources = [(res, range(1, min(ndim, res.ndim) + 1))]
+        wider = None
         if ndim > res.ndim:
-            wider = replace(fit, rotation=None)
-            wider = wider if ndim <= wider.axes.ndim else wider.refit(ndim=ndim)
-            check_count("ndim", ndim, 1, wider.axes.ndim)
-            directions = np.hstack([directions, wider.axes.directions[:, res.ndim :]])
-            sources.append((res.with_fit(wider), range(res.ndim + 1, ndim + 1)))
+            wider = res.unrotated
+            if ndim > wider.ndim:
+                wider = wider.with_fit(wider.fit.refit(ndim=ndim))
+            check_count("ndim", ndim, 1, wider.ndim)
+            directions = np.hstack([directions, wider.fit.axes.directions[:, res.ndim :]])
         axes = [*axis_labels(res.ndim, res.is_rotated), *axis_labels(ndim)[res.ndim :]][:ndim]
         directions = directions[:, :ndim].copy()
         weights = np.ones(len(table)) if table.weights is None else table.weights
         counted = as_indexer(np.flatnonzero(weights))
-        return cls(
-            axes, directions, sources, fit.matrix.times(directions), counted, weights[counted]
-        )
+        return cls(axes, directions, wider, fit.matrix.times(directions), counted, weights[counted])
 
     @cached_property
     def points(self) -> Floats:

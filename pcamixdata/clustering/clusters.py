@@ -1,7 +1,7 @@
 """The result of `kmeans` and of `HCPC`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -71,7 +71,7 @@ class Clusters(Model):
     typology: Typology
     _labels: Integers | None = None
     _tree: Tree | None = None
-    _axis_sources: list[tuple[Result, range]] = field(default_factory=list)
+    _wider: Result | None = None
 
     @classmethod
     def of(
@@ -91,7 +91,7 @@ class Clusters(Model):
             method, cloud.axes, cloud.directions, centres[order], inertia, is_consolidated
         )
         tree = tree and replace(tree, branches=ranks[tree.branches])
-        return cls(res, typology, ranks[labels], tree, cloud.sources)
+        return cls(res, typology, ranks[labels], tree, cloud.wider)
 
     @slot
     def result(self) -> Result:
@@ -196,12 +196,10 @@ class Clusters(Model):
     @slot
     def notes(self) -> list[str]:
         """Sentences on what a reader must know, such as a cluster made by non-response."""
-        notes = [
-            note
-            for source, axes in self._axis_sources
-            for note in source.notes
-            if note.startswith(tuple(f"Axis {axis} " for axis in axes))
-        ]
+        notes = []
+        for axis in range(1, len(self.typology.axes) + 1):
+            if source := self._result if axis <= self._result.ndim else self._wider:
+                notes += [note for note in source.notes if note.startswith(f"Axis {axis} ")]
         if self.has_rows:
             notes += nonresponse_notes(self.traits)
         if self._tree is not None and not self._tree.is_exact:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pcamixdata.clustering.hypergeometric import exact_deviates
 from pcamixdata.core.arrays import Floats, Integers, Sparse, blocks, reciprocal
@@ -123,10 +124,10 @@ class Groups:
     def _of_numbers(self) -> pd.DataFrame:
         totals, names = self._number_totals[0], self.table.numeric
         own = _compare(totals)
-        n = own.n_group + own.n_others
-        variance = own.variance * n * reciprocal(own.n_group * own.n_others) * n
-        v_tests = (own.in_group - own.in_others) * np.sqrt((n - 1).clip(0) * reciprocal(variance))
-        columns = v_tests, self._decoded(own.in_group), self._decoded(own.overall), np.nan
+        n = own.sizes.sum(axis=0)
+        precision = (n - 1).clip(0) * own.sizes.prod(axis=0) * reciprocal(n**2 * own.variance)
+        v_tests = (own.means[0] - own.means[1]) * np.sqrt(precision)
+        columns = v_tests, self._decoded(own.means[0]), self._decoded(own.overall), np.nan
         return _lines(names, [None] * len(names), own.is_testable, *columns)
 
     def _of_levels(self, missing_apart: bool) -> pd.DataFrame:
@@ -144,45 +145,45 @@ class Groups:
             bases.append(base)
         counts = np.concatenate(parts, axis=2)
         own = _compare(Totals(np.concatenate(bases, axis=2), counts, counts))
-        sides = [(own.n_group, own.in_group), (own.n_others, own.in_others)]
-        cells = [n * part.clip(0, 1) for n, share in sides for part in (share, 1 - share)]
+        (a, c), (b, d) = (own.sizes * share.clip(0, 1) for share in (own.means, 1 - own.means))
         v_tests = np.zeros(own.is_testable.shape)
-        v_tests[own.is_testable] = exact_deviates(*(cell[own.is_testable] for cell in cells))
+        v_tests[own.is_testable] = exact_deviates(*(cell[own.is_testable] for cell in (a, b, c, d)))
         of_level = counts[0] * reciprocal(counts[0].sum(axis=0))
-        percentages = (100 * share for share in (own.in_group, own.overall, of_level))
+        percentages = (100 * share for share in (own.means[0], own.overall, of_level))
         return _lines(names, levels, own.is_testable, v_tests, *percentages)
 
 
 class Comparison(NamedTuple):
-    in_group: Floats
-    in_others: Floats
+    """The first axis of `sizes` and `means` has the group, and then all the other rows."""
+
+    sizes: Floats  # the numbers of rows that a test may count on
+    means: Floats
     overall: Floats
-    variance: Floats
-    n_group: Floats  # the sizes that a test may count on
-    n_others: Floats
-    is_testable: np.ndarray
+    variance: Floats  # of both sides together
+    is_testable: NDArray[np.bool_]
 
 
 def _compare(totals: Totals) -> Comparison:
-    weight, total, squares = (sums.sum(axis=1, keepdims=True) for sums in totals)
-    others = weight - totals.present
-    overall = total[0] * reciprocal(weight[0])
-    # About the overall mean, with each power of the weights.
-    variances = (squares - 2 * overall * total) * reciprocal(weight) + overall**2
-    n_group, n_others = totals.present[0], others[0]
-    if len(weight) > 1:
-        # Each side has Kish's number of rows, and fewer if the heavy rows hold the far values.
-        ratio = variances[0] * reciprocal(variances[1])
-        n_group = ratio * n_group**2 * reciprocal(totals.present[1])
-        n_others = ratio * n_others**2 * reciprocal(others[1])
-    in_group = totals.values[0] * reciprocal(totals.present[0])
-    in_others = (total[0] - totals.values[0]) * reciprocal(others[0])
-    is_testable = (n_group > 0) & (n_others > 0) & (variances[0] > NO_VARIANCE)
-    return Comparison(in_group, in_others, overall, variances[0], n_group, n_others, is_testable)
+    # These have the axes (power of the weights, side, group, column).
+    weights, sums, squares = (
+        np.stack([own, own.sum(axis=1, keepdims=True) - own], axis=1) for own in totals
+    )
+    means, mean_squares = sums * reciprocal(weights), squares * reciprocal(weights)
+    is_sampled = len(weights) > 1
+    sizes = weights[0] ** 2 * reciprocal(weights[1]) if is_sampled else weights[0]
+    shares = sizes * reciprocal(sizes.sum(axis=0))
+    pooled = (shares * means[0]).sum(axis=0)
+    variances = (shares * (mean_squares - 2 * pooled * means + pooled**2)).sum(axis=1)
+    if is_sampled:
+        # Kish's number of rows is too many if the heavy rows hold the far values, and vice versa.
+        sizes = sizes * variances[0] * reciprocal(variances[1])
+    overall = sums[0].sum(axis=0) * reciprocal(weights[0].sum(axis=0))
+    is_testable = (sizes > 0).all(axis=0) & (variances[0] > NO_VARIANCE)
+    return Comparison(sizes, means[0], overall, variances[0], is_testable)
 
 
 def _lines(
-    names: list[str], levels: list[str] | list[None], is_kept: np.ndarray, *columns: Floats | float
+    names: list[str], levels: list[str] | list[None], is_kept: NDArray[np.bool_], *columns: Floats | float
 ) -> pd.DataFrame:
     groups, at = np.nonzero(is_kept)
     labels = {

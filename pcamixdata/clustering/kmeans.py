@@ -36,7 +36,7 @@ def kmeans(res: Result, k: int, ndim: int | None = None, *, seed: int = 0) -> Cl
     >>> clusters.profile["size"].tolist()
     [427, 14, 101]
     >>> clusters.traits.groupby("group")["trait"].first().tolist()
-    ['council: inf 5%', 'primaryres: low', 'council: sup 5%']
+    ['houses: sup 90%', 'primaryres: low', 'houses: inf 90%']
     """
     k, seed = check_count("The number of clusters", k), check_count("seed", seed, least=0)
     cloud = Cloud.of(res, ndim)
