@@ -25,7 +25,7 @@ def exact_deviates(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
     cells = np.array([a, b, c, d])
     rows, columns = np.array([a + b, a + b, c + d, c + d]), np.array([a + c, b + d] * 2)
     expected = rows * (columns / cells.sum(axis=0))
-    signs = np.sign(a - expected[0])
+    signs = np.where(a > expected[0], 1, -1)
     deviates = np.sqrt(2 * xlogy(cells, cells / expected).sum(axis=0).clip(0))
     is_summed = reciprocal(expected).sum(axis=0) > 1 / MOST_VARIANCE
     # Exchanging the columns turns a lower tail into an upper one.

@@ -150,15 +150,16 @@ def test_non_response_is_not_presented_as_opinion(survey, cluster, missing):
     table = prepare(survey, missing="level") if missing == "level" else survey
     clusters = cluster(PCAmix(table, ndim=2), 3)
     lines, profile = clusters.description, clusters.profile
-    assert profile.loc[2, "q0"] == "(missing)"
-    assert np.isnan(profile.loc[2, "hours"])
-    skipping = lines[(lines["group"] == 2) & (lines["v_test"].abs() > 4)]
+    silent = survey["q0"].isna().groupby(clusters.cluster).mean().idxmax()
+    assert profile.loc[silent, "q0"] == "(missing)"
+    assert np.isnan(profile.loc[silent, "hours"])
+    skipping = lines[(lines["group"] == silent) & (lines["v_test"].abs() > 4)]
     assert set(skipping["level"]) == {"(missing)"}
     assert set(skipping["variable"]) == set(survey)
     assert (lines.loc[lines["level"].isin(["left", "right"]), "v_test"].abs() < 4).all()
     assert [note.split(":")[0] for note in clusters.notes] == [
         "Axis 1 is mostly non-response" if missing == "level" else "Axis 2 is mostly non-response",
-        "Cluster 2 stands out by non-response more than by any answer",
+        f"Cluster {silent} stands out by non-response more than by any answer",
     ]
     assert all(note in repr(clusters) for note in clusters.notes)
 
