@@ -16,7 +16,9 @@ from pcamixdata.core.arrays import Floats, Integers, Sparse, blocks, reciprocal
 from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import learn_coding
 from pcamixdata.core.table import MISSING_LEVEL, Factor, Table
+from pcamixdata.errors import InputError
 
+MOST_LINES = 5_000_000  # groups times numbers and levels; each takes some 500 bytes on the way
 NO_VARIANCE = 1e-12  # an indicator or a standardized number that varies less is constant
 ROUNDING = 1e-11  # a mean within this many standard deviations of 0 is that of a group of zeros
 
@@ -117,6 +119,12 @@ class Groups:
         """Return every line of `catdes`, unsorted. `missing_apart` tests levels among answers."""
         from scipy.special import ndtr
 
+        width = len(self.table.names) + sum(len(own.levels) for own in self.table.factors.values())
+        if self.k * width > MOST_LINES:
+            raise InputError(
+                f"{self.k:,} groups and {width:,} variables and levels make more than "
+                f"{MOST_LINES:,} comparisons. Use fewer groups, or fewer variables at a time."
+            )
         lines = pd.concat([self._of_numbers(), self._of_levels(missing_apart)], ignore_index=True)
         lines.insert(4, "p_value", 2 * ndtr(-np.abs(lines["v_test"].to_numpy())))
         return lines
@@ -183,7 +191,10 @@ def _compare(totals: Totals) -> Comparison:
 
 
 def _lines(
-    names: list[str], levels: list[str] | list[None], is_kept: NDArray[np.bool_], *columns: Floats | float
+    names: list[str],
+    levels: list[str] | list[None],
+    is_kept: NDArray[np.bool_],
+    *columns: Floats | float,
 ) -> pd.DataFrame:
     groups, at = np.nonzero(is_kept)
     labels = {

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.clustering.contrasts import Groups
+from pcamixdata.core.arrays import Integers
 from pcamixdata.core.coding import learn_coding
 from pcamixdata.core.table import MISSING_LEVEL, Table, WeightType
 from pcamixdata.errors import InputError, check_choice
@@ -22,8 +23,6 @@ from pcamixdata.tables.frames import (
     without_spare_rows,
 )
 from pcamixdata.tables.intake import unwrap
-
-MOST_LINES = 10_000_000  # groups times numbers and levels; each takes some 500 bytes on the way
 
 
 def catdes(
@@ -86,20 +85,23 @@ def catdes(
         by = without_spare_rows(by, frame.index)
     labels, names = _read_groups(by, frame.index, has_row_labels(data))
     table = read_columns(frame, kinds, weights, reader.weight_type)
-    _check(table, kinds, labels, len(names))
+    _check(table, kinds, labels)
     lines = Groups(table, labels, len(names)).contrasts(missing == "apart")
     lines = lines[lines["p_value"] <= proba]
     lines = lines.sort_values(["group", "v_test"], ascending=[True, False], ignore_index=True)
     return lines.assign(group=names.take(lines["group"].to_numpy()))
 
 
-def _read_groups(by: TableLike, index: pd.Index, is_labelled: bool) -> tuple[np.ndarray, pd.Index]:
+def _read_groups(by: TableLike, index: pd.Index, is_labelled: bool) -> tuple[Integers, pd.Index]:
     """Return each row's group from 0, and the groups' names."""
     given = as_frame(by) if pd.api.types.is_list_like(by) else pd.DataFrame()
     if given.shape[1] != 1:
         raise InputError("by must be the name of a column, or one label for each row.")
     column = match_rows(given, index, is_labelled and has_row_labels(by), "by").iloc[:, 0]
-    labels, found = pd.factorize(column, sort=True)
+    try:
+        labels, found = pd.factorize(column, sort=True)
+    except TypeError as error:
+        raise InputError(f"by must hold texts, numbers or dates ({error}).") from error
     names = found.tolist()
     if (labels < 0).any():
         names += [] if MISSING_LEVEL in names else [MISSING_LEVEL]
@@ -107,7 +109,7 @@ def _read_groups(by: TableLike, index: pd.Index, is_labelled: bool) -> tuple[np.
     return labels, pd.Index(names, tupleize_cols=False)
 
 
-def _check(table: Table, kinds: Kinds, labels: np.ndarray, k: int) -> None:
+def _check(table: Table, kinds: Kinds, labels: Integers) -> None:
     """Refuse what a fit would, except for constant columns, which merely set no group apart."""
     if np.count_nonzero(np.bincount(labels, table.weights)) < 2:
         raise InputError("by must put the rows into at least two groups that have some weight.")
@@ -117,8 +119,3 @@ def _check(table: Table, kinds: Kinds, labels: np.ndarray, k: int) -> None:
         raise InputError(*faults)
     if not coding.variables:
         raise InputError("The table has no other columns to describe the groups with.")
-    if k * coding.n_columns > MOST_LINES:
-        raise InputError(
-            f"{k:,} groups and {coding.n_columns:,} numbers and levels make more than "
-            f"{MOST_LINES:,} comparisons. Merge groups, or describe fewer variables at a time."
-        )

@@ -8,7 +8,7 @@ from scipy import stats
 from strategies import samples, seeded
 
 from pcamixdata import InputError, catdes, imputeFAMD, prepare
-from pcamixdata.clustering import description, hypergeometric
+from pcamixdata.clustering import contrasts, hypergeometric
 
 
 def by_formula(column, is_member, level):
@@ -150,6 +150,7 @@ def test_constant_and_empty_columns_set_no_group_apart(housing):
         (lambda t: catdes(t, "town"), "by names 'town'"),
         (lambda t: catdes(t, 3), "one label for each row"),
         (lambda t: catdes(t, t), "one label for each row"),
+        (lambda t: catdes(t, t["houses"].astype(str).str.split()), "texts, numbers or dates"),
         (lambda t: catdes(t, [1, 2]), "by has 2 rows"),
         (lambda t: catdes(t, [1] * len(t)), "at least two groups"),
         (lambda t: catdes(t[:0], "houses"), "at least two groups"),
@@ -167,6 +168,6 @@ def test_bad_input(housing, call, message):
 
 
 def test_too_many_comparisons_are_refused(housing, monkeypatch):
-    monkeypatch.setattr(description, "MOST_LINES", 100)
-    with pytest.raises(InputError, match="Merge groups"):
+    monkeypatch.setattr(contrasts, "MOST_LINES", 100)
+    with pytest.raises(InputError, match="Use fewer groups"):
         catdes(housing, "owners")
