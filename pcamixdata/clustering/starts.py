@@ -10,7 +10,7 @@ from pcamixdata.clustering.lloyd import Partition, refine, settle
 from pcamixdata.core.arrays import Floats, Integers, blocks
 
 FRESH_STARTS = 50
-ROUNDS, MOVED_STARTS = 5, 10  # each round tries this many ways to move one centre of the best start
+ROUNDS, MOVED_STARTS = 10, 5  # each round tries this many ways to move one centre of the best start
 TRIALS = 3  # of k-means++, for each centre
 REFINED = 15  # the best starts, which go on to Hartigan's moves
 SAMPLED_ROWS = 5000
