@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dsyevr
 
 from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.core.sides import Side
@@ -29,6 +28,8 @@ def first_axis(C: Floats, columns: Integers) -> FirstAxis:
     if size == 1:
         return FirstAxis(block.item(), 0.0, np.ones(1))
     if size <= SMALL_BLOCK:
+        from scipy.linalg.lapack import dsyevr
+
         values, vectors, found, *_ = dsyevr(block, range="I", il=size - 1, iu=size)
         if found != 2:  # LAPACK can fail to pick two out of many equal eigenvalues
             values, vectors = (part[..., -2:] for part in np.linalg.eigh(block))

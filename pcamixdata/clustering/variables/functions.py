@@ -33,6 +33,8 @@ from pcamixdata.tables.progress import with_progress
 
 Expected = TypeVar("Expected")
 
+VERY_WIDE = 10  # with more columns than this for each row, k-means is quicker without building C
+
 
 def hclustvar(
     X_quanti: TableLike = None,
@@ -150,7 +152,7 @@ def kmeansvar(
     intake = take_in(X_quanti, X_quali, weight_row, weight_type)
     coding = intake.side.coding
     check_levels(coding)
-    if coding.n_columns <= LARGE_MATRIX:
+    if coding.n_columns <= min(LARGE_MATRIX, VERY_WIDE * coding.tally.rows):
         intake = replace(intake, side=_dense(intake.side))
     side = intake.side
     if isinstance(init, Iterable) and not isinstance(init, str):
