@@ -1,9 +1,13 @@
 """Writing an analysis to a folder, and a table to a CSV file."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
@@ -12,7 +16,7 @@ from pcamixdata.clustering.clusters import Clusters
 from pcamixdata.files.atomic import expanded, replacing
 from pcamixdata.files.folders import ResultsFolder
 from pcamixdata.files.models import model_text
-from pcamixdata.files.spreadsheets import check_workbook, save_csv, save_workbook
+from pcamixdata.files.spreadsheets import BLOCK_ROWS, check_workbook, save_csv, save_workbook
 from pcamixdata.interpret.description import dimdesc
 from pcamixdata.report.figures import draw_figures
 from pcamixdata.report.page import render_report
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
 
 # If one of these is in the way, we can say so before any work is done.
 ALWAYS_WRITTEN = ["eig.csv", "sqload.csv", "dimdesc.csv", "model.json", "report.html"]
+WRITING_THREADS = 4  # one for each table of the rows
 EXPORTED = [
     *("eig", "eig_corrected", "ind", "quanti", "levels", "quali", "sqload", "coef", "T"),
     *("eig_separate", "groups", "partial_axes", "ind_partial", "inertia_ratio"),
@@ -154,15 +159,35 @@ class Output:
         with folder.replacing() as draft:
             if scores is not None:
                 save_csv(scores, draft / "ind_coord.csv")
-            for name, table in self.tables.items():
-                save_csv([table], draft / f"{name}.csv")
-            if self.workbook:
-                save_workbook(self.tables, draft / "results.xlsx")
-            for name, ax in self.figures.items():
-                ax.figure.figure.savefig(draft / f"{name}.png", dpi=150)
+            with _saving_meanwhile(self.tables, draft):
+                if self.workbook:
+                    save_workbook(self.tables, draft / "results.xlsx")
+                for name, ax in self.figures.items():
+                    ax.figure.figure.savefig(draft / f"{name}.png", dpi=150)
             (draft / "model.json").write_text(self.model, encoding="utf-8")
             (draft / "report.html").write_text(self.page, encoding="utf-8")
             return [folder.path / file.name for file in sorted(draft.iterdir())]
+
+
+@contextmanager
+def _saving_meanwhile(tables: Mapping[str, pd.DataFrame], folder: Path) -> Iterator[None]:
+    """Write the CSV files on other threads. For many rows, that takes as long as the drawing."""
+    is_over = Event()
+
+    def save(name: str) -> None:
+        table = tables[name]
+        starts = takewhile(lambda _: not is_over.is_set(), range(0, len(table) or 1, BLOCK_ROWS))
+        save_csv(
+            (table.iloc[start : start + BLOCK_ROWS] for start in starts), folder / f"{name}.csv"
+        )
+
+    with ThreadPoolExecutor(WRITING_THREADS) as threads:
+        try:
+            saved = threads.map(save, tables)
+            yield
+            list(saved)  # waits, and raises any thread's error
+        finally:
+            is_over.set()  # so that Ctrl-C need not wait for a long file
 
 
 def _tables(res: Result) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -21,6 +21,7 @@ from pcamixdata import (
     PCArot,
     cutreevar,
     dimdesc,
+    flip,
     hclustvar,
     kmeans,
     predict,
@@ -154,8 +155,7 @@ def version_2_examples(towns):
     )
     groups = {"a": ["density", "owners", "houses", "council"], "b": ["income", "doctor", "baker"]}
     res = supvar(MFAmix(prepared, groups, ndim=3), towns[["water"]], ["water"])
-    res = PCArot(res, 2)
-    res = res.with_fit(res.fit.flipped(np.array([-1.0, 1.0])))
+    res = flip(PCArot(res, 2), 1)
     partition = cutreevar(hclustvar(prepared), 2, matsim=True)
     return table, {"analysis": res, "clusters": HCPC(res, 3), "partition": partition}
 
