@@ -2,6 +2,7 @@
 
 import warnings
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,9 @@ def survey(rows, numbers, answers):
     rng = np.random.default_rng(0)
     columns = {f"x{at}": rng.normal(50, 20, rows).round(3) for at in range(numbers)}
     levels = pa.array(["never", "sometimes", "very often"])
-    return pa.table(columns | {f"c{at}": levels.take(rng.integers(3, size=rows)) for at in range(answers)})
+    return pa.table(
+        columns | {f"c{at}": levels.take(rng.integers(3, size=rows)) for at in range(answers)}
+    )
 
 
 def as_csv(table, quoting="none"):
@@ -36,7 +39,7 @@ def forms(table):
 
 
 def run(folder):
-    table, path = survey(730_000, 12, 6), folder / "survey.csv"
+    table, path = survey(730_000, 12, 6), Path(folder, "survey.csv")
     header("CSV file", "MB", "`read_table`", "`read_csv`", "ratio")
     for name, content, options in forms(table):
         path.write_bytes(content)

@@ -86,7 +86,7 @@ class Cells:
         raise ValueError
 
     def _ever_plainer(self, mark: str) -> Iterator[pa.ChunkedArray]:
-        """The cells as they are, then without marks, without spaces, and without thousands marks."""
+        """The cells as they are, then without missing values, spaces and thousands marks."""
         yield (text := self.values if mark == "." else _swap_marks(self.values))
         absent = self.absent if mark == "." else frozenset(m.translate(SWAP) for m in self.absent)
         yield _without(text, absent)

@@ -70,10 +70,10 @@ def describe_labels(label: str | None, names: list[str]) -> str:
     return ("row numbers" if label is None else f"column {label!r}") + unused
 
 
-def not_a_number(name: str, cell: object) -> InputError:
+def not_a_number(name: str, cell: str) -> Fault:
     cause = f"Column {name!r} must be numeric, but holds {cell!r}."
     advice = "Correct that cell or, if it marks a missing value, say so with {}."
-    return InputError(Fault(cause, Option(advice, "na", str(cell)), (name,)))
+    return Fault(cause, Option(advice, "na", cell), (name,))
 
 
 def choose_table(names: list[str], likely: list[str], choices: Choices) -> str:

@@ -69,7 +69,7 @@ class TextFile:
         # Arrow knows no padding, be it spaces or NULs, nor the \" that R's write.table writes.
         mends = [(r"[ \t]{2,}|\t", " "), (r"(?m)^ | (?=\r?$)", "")] if self.sep == " " else []
         mends += [(r'(?m)^ +"', '"'), (f'{sep} +"', f'{self.sep}"')] * (f'{self.sep} "' in head)
-        self.mends = [mend for mend in [*mends, ("\0", "")] if re.search(mend[0], head)]
+        self.mends = [mend for mend in [*mends, ("\0|\ufeff", "")] if re.search(mend[0], head)]
         if self.sep == " " or re.search(rf'\\"[^"{sep}\r\n]', head):
             self.mends.append((r'\\"', '""'))
         if is_flagged := re.match(r"(?i)[\w,]+\\time", head):  # Eurostat's 6.2 p, for provisional

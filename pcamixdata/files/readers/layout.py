@@ -116,7 +116,7 @@ class Layout:
         return block.take(kept) if len(kept) < len(block) else block
 
     def _find_notes(self, last_rows: pa.Table, line: int) -> list[int]:
-        """Of the sparse rows at the end, the first note is marked as one, or follows an empty row."""
+        """Among the sparse last rows, the first note is marked as one or follows an empty row."""
         seen = Counter(cell.strip() for row in self.rows for cell in row[self.first :][:2])
         has_numbers = mostly_numbers([row[self.first].strip() for row in self.rows])
         columns = [c.fill_null("NA").to_pylist() for c in last_rows.columns[: self.first + 2]]

@@ -95,7 +95,7 @@ class TypedTable:
                 pa.chunked_array([pa.array(_as_text(column).tolist(), TEXT, from_pandas=True)]), na
             )
             if cells.read(".") is None:
-                raise not_a_number(name, cells.strays(NUMBER)[0])
+                raise InputError(not_a_number(name, cells.strays(NUMBER)[0]))
             return cells.read(".")
         if name in self.choices.categorical or column.dtype.kind == "b":
             column = _as_text(column).astype("category")

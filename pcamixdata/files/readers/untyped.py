@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import MISSING, NUMBER_WITH, Cells, is_number
+from pcamixdata.files.readers.cells import MISSING, NUMBER_WITH, Cells
 from pcamixdata.files.readers.choices import LABEL_ROWS, Choices, not_a_number
 from pcamixdata.files.readers.delimited import TextFile
 from pcamixdata.files.readers.layout import NO_ROWS, SAMPLE_COLUMNS, Layout, as_block
@@ -94,28 +94,26 @@ class UntypedTable:
 
     def _settle_types(self, mark: str) -> None:
         self.levels = {name: set[str]() for name in self.choices.categorical}
-        self.kinds = {
-            name: [] if name in self.levels else [mark, "date"] for name in self.variables
-        }
-        numeric = set(self.choices.numeric)
+        self.kinds = {name: [mark, "date"] for name in self.variables if name not in self.levels}
+        # What keeps each column from being numbers, until that shows it to be text.
+        strays, numeric = {name: list[str]() for name in self.kinds}, set(self.choices.numeric)
         for block in self._blocks():
             for name, levels in self.levels.items():
                 levels.update(self._text(name, block[name]).drop_null().unique().to_pylist())
             for name, kinds in self.kinds.items():
-                cells, must_be_numbers = block[name], name in numeric
+                cells = block[name]
                 kinds[:] = [kind for kind in kinds if cells.read(kind) is not None]
-                if mark in kinds and not must_be_numbers and cells.has_codes():
+                if mark in kinds and name not in numeric and cells.has_codes():
                     kinds.clear()
-                # A formula that has failed is no level.
-                elif mark not in kinds and name not in self.levels:
-                    is_near = all(is_number(c) or c in SPREADSHEET_ERRORS for c in cells.first)
-                    strays = (
-                        cells.strays(NUMBER_WITH[mark].pattern)
-                        if is_near or must_be_numbers
-                        else []
-                    )
-                    if strays and (must_be_numbers or SPREADSHEET_ERRORS.issuperset(strays)):
-                        raise not_a_number(name, strays[0])
+                if mark not in kinds and name in strays:
+                    found = [cell for cell in cells.first if not NUMBER_WITH[mark].match(cell)]
+                    if SPREADSHEET_ERRORS.issuperset(found):
+                        found = cells.strays(NUMBER_WITH[mark].pattern)
+                    strays[name] += sorted(found)[:1]
+                    if name not in numeric and not SPREADSHEET_ERRORS.issuperset(found):
+                        del strays[name]
+        if faults := [not_a_number(name, found[0]) for name, found in strays.items() if found]:
+            raise InputError(*faults)
 
     def _text(self, name: str, cells: Cells) -> Any:
         known, at = self.choices.categorical.get(name, ()), self.layout.positions[name]
@@ -129,15 +127,16 @@ class UntypedTable:
 
     def frames(self) -> Iterator[pd.DataFrame]:
         for block in self._blocks():
-            frame = pd.DataFrame({n: self._column(n, block[n]) for n in self.variables}, copy=False)
+            columns = {name: self._column(name, block[name]) for name in self.variables}
+            index: pd.Index = pd.RangeIndex(len(block[self.names[0]].column))
             if self.label is not None:
-                frame.index = pd.Index(
+                index = pd.Index(
                     block[self.label].text().to_pandas().array, name=self.label or None
                 )
-            yield frame
+            yield pd.DataFrame(columns, index, copy=False)
 
     def _column(self, name: str, cells: Cells) -> Any:
-        if kinds := self.kinds[name]:
+        if kinds := self.kinds.get(name):
             return cells.read(kinds[0])
         text = self._text(name, cells).to_pandas().array
         return pd.Categorical(text, sorted(self.levels[name])) if name in self.levels else text
