@@ -134,7 +134,7 @@ def _read_lines(file: IO[Any], size: int) -> bytes:
     lines, quotes = [file.read(size) + file.readline()], 0
     while True:
         lines[-1] = lines[-1].encode() if isinstance(lines[-1], str) else lines[-1]
-        quotes += np.count_nonzero(np.frombuffer(lines[-1], np.uint8) == ord('"'))
+        quotes += int(np.count_nonzero(np.frombuffer(lines[-1], np.uint8) == ord('"')))
         if quotes % 2 == 0 or len(lines) > LONGEST_CELL:
             return b"".join(lines)
         lines.append(file.readline())

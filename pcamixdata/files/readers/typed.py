@@ -23,11 +23,13 @@ class TypedTable:
     def __init__(self, path: Path, choices: Choices, rows: int | None) -> None:
         self.path, self.choices, self.rows = path, choices, rows
         self.facts, self.whole = {"format": FORMATS[path.suffix.lower()]}, None
-        if self.facts["format"] != "Parquet":
-            read = read_r if self.facts["format"] == "R" else read_labelled
-            with self._explained():
+        with self._explained():
+            if self.facts["format"] != "Parquet":
+                read = read_r if self.facts["format"] == "R" else read_labelled
                 self.whole, facts = read(path, choices)
-            self.facts |= facts
+                self.facts |= facts
+            elif not rows:
+                (self.whole,) = _parquet_frames(path, None)
         self.reading = {"sheet": self.facts.get("sheet")}
         head = next(self._stored(LABEL_ROWS), pd.DataFrame())
         if head.empty:
@@ -65,7 +67,7 @@ class TypedTable:
             with self._explained():
                 yield from _parquet_frames(self.path, rows)
         else:
-            rows = rows or len(self.whole)
+            rows = rows or len(self.whole) + 1
             yield from (self.whole.iloc[at : at + rows] for at in range(0, len(self.whole), rows))
 
     def frames(self) -> Iterator[pd.DataFrame]:
@@ -88,8 +90,9 @@ class TypedTable:
         if (
             is_measure or (is_numeric and column.dtype.kind == "b")
         ) and name not in self.choices.categorical:
+            numbers = column.to_numpy(float, na_value=np.nan)
             # R's NA is a kind of NaN that makes numpy warn.
-            return without_codes(np.where(column.isna(), np.nan, column.astype(float)), na)
+            return without_codes(np.where(np.isnan(numbers), np.nan, numbers), na)
         if is_numeric:
             cells = Cells(
                 pa.chunked_array([pa.array(_as_text(column).tolist(), TEXT, from_pandas=True)]), na
@@ -132,4 +135,6 @@ def _parquet_frames(path: Path, rows: int | None) -> Iterator[pd.DataFrame]:
                 if len(labels) == file.metadata.num_rows:
                     frame.index = labels[start : start + len(frame)]
             start += len(frame)
-            yield frame.astype({name: kind for name, kind in casts.items() if name in frame})
+            yield frame.assign(
+                **{n: frame[n].astype(kind) for n, kind in casts.items() if n in frame}
+            )
