@@ -17,6 +17,7 @@ from pcamixdata.tables.columns import level_text
 
 FORMATS = {".parquet": "Parquet", ".pq": "Parquet", ".sav": "SPSS", ".zsav": "SPSS"}
 FORMATS |= {".dta": "Stata", ".rds": "R", ".rdata": "R", ".rda": "R"}
+LABEL_CONTENTS = ("string", "integer", "floating")
 
 
 class TypedTable:
@@ -41,9 +42,8 @@ class TypedTable:
         if repeated := repeats(filter(None, self.names)):
             raise InputError(f"Column names are repeated: {quoted(repeated)}. Rename them.")
         self.keeps_index = index and choices.label is None and not {*index} & {*choices.named}
-        first = head.iloc[:, 0]
-        may_label = not index and first.dtype != "category" and first.dtype.kind != "M"
-        cells = _as_text(first).fillna("").tolist() if may_label else []
+        may_label = not index and pd.api.types.infer_dtype(head.iloc[:, 0]) in LABEL_CONTENTS
+        cells = _as_text(head.iloc[:, 0]).fillna("").tolist() if may_label else []
         self.label = index[0] if self.keeps_index else choices.find_label(self.names, cells)
         labels = index if self.keeps_index else [self.label]
         self.variables = [name for name in choices.variables(self.names) if name not in labels]
@@ -77,31 +77,24 @@ class TypedTable:
             frame = frame.set_axis(self.names[-frame.shape[1] :], axis=1)
             columns = {name: self._column(name, frame[name]) for name in self.variables}
             table = pd.DataFrame(columns, frame.index, copy=False)
-            is_indexed = self.keeps_index or self.label is None
-            yield (
-                table
-                if is_indexed
-                else table.set_index(frame[self.label].rename(self.label or None))
-            )
+            if self.label is not None and not self.keeps_index:
+                labels = frame[self.label].rename(self.label or None)
+                table.index = pd.Index(_as_text(labels) if labels.dtype.kind == "f" else labels)
+            yield table
 
     def _column(self, name: str, column: pd.Series) -> Any:
         na, is_numeric = self.choices.na, name in self.choices.numeric
-        is_measure = pd.api.types.is_any_real_numeric_dtype(column) and column.dtype != "category"
-        if (
-            is_measure or (is_numeric and column.dtype.kind == "b")
-        ) and name not in self.choices.categorical:
+        if name in self.choices.categorical or (column.dtype.kind == "b" and not is_numeric):
+            column = _as_text(column).astype("category")
+        elif column.dtype.kind in "biuf":
             numbers = column.to_numpy(float, na_value=np.nan)
             # R's NA is a kind of NaN that makes numpy warn.
             return without_codes(np.where(np.isnan(numbers), np.nan, numbers), na)
-        if is_numeric:
-            cells = Cells(
-                pa.chunked_array([pa.array(_as_text(column).tolist(), TEXT, from_pandas=True)]), na
-            )
-            if cells.read(".") is None:
+        elif is_numeric:
+            text = pa.array(_as_text(column).tolist(), TEXT, from_pandas=True)
+            if (cells := Cells(pa.chunked_array([text]), na)).read(".") is None:
                 raise InputError(not_a_number(name, cells.strays(NUMBER)[0]))
             return cells.read(".")
-        if name in self.choices.categorical or column.dtype.kind == "b":
-            column = _as_text(column).astype("category")
         if column.dtype == "category":
             # Each chunk gets the levels of the whole file: in its order, if it keeps one.
             own = column.cat.categories
@@ -112,7 +105,7 @@ class TypedTable:
 
 
 def _as_text(column: pd.Series) -> pd.Series:
-    return column.map(level_text, na_action="ignore")
+    return column.map(level_text, na_action="ignore").where(column.notna())
 
 
 def _parquet_frames(path: Path, rows: int | None) -> Iterator[pd.DataFrame]:
@@ -123,17 +116,16 @@ def _parquet_frames(path: Path, rows: int | None) -> Iterator[pd.DataFrame]:
         stored, start = file.schema_arrow.pandas_metadata or {}, 0
         kinds = {column["name"]: column["pandas_type"] for column in stored.get("columns", [])}
         ranges = [index for index in stored.get("index_columns", []) if isinstance(index, dict)]
+        flags = {pa.bool_(): pd.BooleanDtype()}
         casts = {f.name: float for f in file.schema_arrow if pa.types.is_decimal(f.type)}
         casts |= {name: "category" for name, kind in kinds.items() if kind == "categorical"}
         for batch in file.iter_batches(rows) if rows else [file.read()]:
             batch.validate(full=True)
-            frame = batch.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get)
+            frame = batch.to_pandas(date_as_object=False, types_mapper=flags.get)
             for index in ranges:
-                labels = pd.RangeIndex(
-                    index["start"], index["stop"], index["step"], name=index["name"]
-                )
+                labels = range(index["start"], index["stop"], index["step"])
                 if len(labels) == file.metadata.num_rows:
-                    frame.index = labels[start : start + len(frame)]
+                    frame.index = pd.Index(labels[start : start + len(frame)], name=index["name"])
             start += len(frame)
             yield frame.assign(
                 **{n: frame[n].astype(kind) for n, kind in casts.items() if n in frame}
