@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcamixdata.core.arrays import LONG_RUN, Floats, Sparse, blocks, zero_missing
+from pcamixdata.core.arrays import LONG_RUN, Floats, Sparse, blocks, placement, zero_missing
 from pcamixdata.core.coding import Coding
 from pcamixdata.core.moments import Moments
 from pcamixdata.core.table import Table
@@ -113,7 +113,7 @@ class CodedMatrix:
             weighted = diags_array(shares[rows]) @ own
             numbers = self.standardized(slice(0, self.coding.n_numeric), rows)
             sums += weighted.T @ np.vstack([np.ones(own.shape[0]), numbers]).T
-            pairs = pairs + table.packed.sparse_sums(rows, weighted) + own.T @ weighted / 2
+            pairs = pairs + table.packed.sparse_sums(rows, weighted) + _products(own, weighted) / 2
         return pairs
 
     def squared_distances(self, weights: Floats) -> Floats:
@@ -195,3 +195,19 @@ class CodedMatrix:
             for term in terms:
                 out[rows] += term
             yield rows
+
+
+def _products(fractions: Sparse, weighted: Sparse) -> Sparse:
+    """Return fractions'weighted. With hundreds of levels, dense blocks are far quicker."""
+    from scipy.sparse import csr_array
+
+    counts, used = np.diff(fractions.indptr), np.flatnonzero(np.bincount(fractions.indices))
+    is_full = counts > max(100, len(used) / 8)  # a dense product is about 8² times as quick
+    if not is_full.any():
+        return fractions.T @ weighted
+    full, dense = np.flatnonzero(is_full), np.zeros((len(used), len(used)))
+    for run in blocks(len(full), len(used), least=1000):
+        left, right = (part[full[run]][:, used].toarray() for part in (fractions, weighted))
+        dense += left.T @ right
+    move = placement(used, fractions.shape[1])
+    return fractions[~is_full].T @ weighted[~is_full] + move @ csr_array(dense) @ move.T

@@ -103,6 +103,9 @@ def corrected_percentages(axes: Axes) -> tuple[Floats, Floats]:
     coding, values, p = axes.coding, axes.spectrum.values, len(axes.weights)
     excess = values[values > 1 + NOISE * values[0]] - 1
     # A variable's own block has the eigenvalue 1 for each level but one, then its missing share.
-    own_blocks = (coding.widths - 1 + (1 - coding.per_variable(coding.frequencies)) ** 2).sum()
+    # Imputation lowers the former, which are then taken at their mean.
+    missing = 1 - coding.per_variable(coding.frequencies)
+    answered = coding.per_variable(coding.variances) - missing
+    own_blocks = (answered**2 / np.maximum(coding.widths - 1, 1) + missing**2).sum()
     between = (values**2).sum() - own_blocks
     return 100 * excess**2 / (excess**2).sum(), 100 * excess**2 / between * p / (p - 1)
