@@ -1,9 +1,11 @@
 """What an imputation learned, and the filling of any rows with it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pcamixdata.core.arrays import Floats, Integers, Sparse, blocks
 from pcamixdata.core.coding import Coding, RowTally
@@ -88,6 +90,23 @@ class AxesImputer:
             return start + np.arange(len(factor.levels))
         places = _places(factor.levels, self.levels[name])
         return np.where(places < 0, -1, start + places)
+
+
+def likeliest_levels(table: Table) -> Iterator[tuple[str, Integers]]:
+    """Yield each incomplete variable's codes, filled with the level that has the largest fraction.
+
+    In a row of `fractions`, each missing cell must have a run of values, one for each level.
+    """
+    if table.fractions is None:
+        return
+    starts = table.fractions.indptr[:-1].copy()
+    for name, factor in table.factors.items():
+        if len(rows := np.flatnonzero(factor.codes == 0)):
+            runs = sliding_window_view(table.fractions.data, len(factor.levels))
+            codes = factor.codes.copy()
+            codes[rows] = runs[starts[rows]].argmax(axis=1) + 1
+            starts[rows] += len(factor.levels)
+            yield name, codes
 
 
 def _places(items: list[str], known: list[str]) -> Integers:

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
-from itertools import islice
+from itertools import compress, islice
 from numbers import Real
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from pcamixdata.core.arrays import Floats, Integers
 from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import Coding
 from pcamixdata.core.imputation import Imputation, VanishedLevel
-from pcamixdata.core.imputer import AxesImputer
+from pcamixdata.core.imputer import AxesImputer, likeliest_levels
 from pcamixdata.core.table import Table, WeightType
 from pcamixdata.errors import (
     ConvergenceWarning,
@@ -24,7 +25,7 @@ from pcamixdata.errors import (
     check_count,
     warn,
 )
-from pcamixdata.preparation.editing import with_columns
+from pcamixdata.preparation.editing import detached, named_as, with_columns
 from pcamixdata.preparation.results import PreparedResult, unpack
 from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import slot
@@ -32,7 +33,7 @@ from pcamixdata.tables.alignment import align_levels
 from pcamixdata.tables.checks import check_finite
 from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.columns import read_columns
-from pcamixdata.tables.frames import COPY_ON_WRITE, Kind, TableLike
+from pcamixdata.tables.frames import Kind, TableLike
 from pcamixdata.tables.prepared import Change, PreparedTable
 from pcamixdata.tables.progress import with_progress
 
@@ -41,6 +42,9 @@ Method: TypeAlias = Literal["regularized", "em"]
 Originals: TypeAlias = Mapping[str, Mapping[str, Any]]
 
 MOST_FRACTIONS = 200_000_000  # a fraction for each level of each missing cell: 2.4 GB
+MOST_IMPUTED_LEVELS = 5000  # of a variable with missing cells: a fit relates each to each other
+# R's threshold is on the misfit. One this much lower, on the axes, stops as near the fixed point.
+STRICTER = 100
 POOL = Option("Merge rare levels by preparing the table with {}.", "pool", 0.01)
 
 
@@ -110,9 +114,7 @@ class Imputed(PreparedResult):
 
     def transform(self, new: TableLike) -> pd.DataFrame:
         """Fill other rows from the same axes, each on its own. A level is the likeliest one."""
-        filled = completed(self._imputer, super().transform(new), self._originals)
-        given = {str(name): name for name in new.columns} if isinstance(new, pd.DataFrame) else {}
-        return filled.rename(columns=given)
+        return named_as(new, completed(self._imputer, super().transform(new), self._originals))
 
     def sections(self) -> list[Section]:
         counts = [c.cells for c in self.preparation.changes if c.action == "imputed"]
@@ -149,7 +151,7 @@ def imputeFAMD(
     coeff_ridge
         Multiplies the noise. Above 1, the filled values are nearer to the means.
     threshold
-        The rounds stop when the squared change in the axes and the coding falls to this.
+        How little must change in a round for it to be the last. Lower is more precise.
     maxiter
         The most rounds. Reaching it gives a `ConvergenceWarning`.
     weight_row
@@ -175,7 +177,7 @@ def imputeFAMD(
         area    rent  lift=no  lift=yes
     0   30.0   400.0      1.0       0.0
     1   45.0   520.0      1.0       0.0
-    2   50.0   525.5      1.0       0.0
+    2   50.0   525.4      1.0       0.0
     3   80.0   900.0      0.0       1.0
     4   95.0  1050.0      0.1       0.9
     5  110.0  1200.0      0.0       1.0
@@ -228,7 +230,7 @@ def read_whole(
     kinds = {name: kind for name, kind in kinds.items() if name not in untouched}
     table = reader.code(frame, kinds, weights).table
     prepared = PreparedTable(
-        frame.copy(deep=not COPY_ON_WRITE),
+        detached(frame),
         reader.preparation,
         weight_row=reader.weight_row if isinstance(reader.weight_row, str) else weights,
         weight_type=reader.weight_type,
@@ -245,7 +247,7 @@ def _learn(table: Table, ncp: int, settings: Settings) -> tuple[AxesImputer, int
     rounds = with_progress(islice(imputation.rounds(k), settings.maxiter), "Imputing", "rounds")
     try:
         for count, last in enumerate(rounds, 1):
-            if last.change <= settings.threshold:
+            if last.change <= settings.threshold / STRICTER:
                 return AxesImputer.of(coding, last.estimate), count
     except VanishedLevel as error:
         at = error.args[0] - coding.n_numeric
@@ -254,29 +256,38 @@ def _learn(table: Table, ncp: int, settings: Settings) -> tuple[AxesImputer, int
         fewer = Fault("", Option("Or use fewer axes, with {}.", "ncp", k - 1))
         raise InputError(Fault(cause, POOL, (name,)), fewer) from None
     warn(
-        f"The imputation had not converged after {settings.maxiter:,} rounds: the last change was "
-        f"{last.change:.1g}, for a threshold of {settings.threshold:g}. Use fewer axes than {k}.",
+        f"The imputation had not converged by round {settings.maxiter:,}, so the filled values "
+        "are not final. Use fewer axes, or allow more rounds.",
         ConvergenceWarning,
     )
     return AxesImputer.of(coding, last.estimate), settings.maxiter
 
 
 def _check_fractions(coding: Coding) -> None:
-    cells = {n: len(levels) * coding.missing.get(n, 0) for n, levels in coding.levels.items()}
-    if (total := sum(cells.values())) > MOST_FRACTIONS:
+    """Refuse a table whose filled indicators would be too many to store or to fit."""
+    widths = {name: len(own) for name, own in coding.levels.items() if name in coding.missing}
+    cells = {name: width * coding.missing[name] for name, width in widths.items()}
+    if max(widths.values(), default=0) > MOST_IMPUTED_LEVELS:
+        name = max(widths, key=widths.__getitem__)
+        limit = f"An imputed variable can have {MOST_IMPUTED_LEVELS:,} levels at most."
+    elif (total := sum(cells.values())) > MOST_FRACTIONS:
         name = max(cells, key=cells.__getitem__)
-        cause = (
-            f"Imputation would store {total:,} fractions, one for each level of each missing cell, "
-            f"and the limit is {MOST_FRACTIONS:,}. Column {name!r} has "
-            f"{len(coding.levels[name]):,} levels and {coding.missing[name]:,} missing cells."
+        limit = (
+            f"With a fraction for each level of each missing cell, the table would need "
+            f"{total:,}, and the limit is {MOST_FRACTIONS:,}."
         )
-        raise InputError(Fault(cause, POOL, (name,)))
+    else:
+        return
+    cause = (
+        f"Column {name!r} has {widths[name]:,} levels and {coding.missing[name]:,} missing cells."
+    )
+    raise InputError(Fault(f"{cause} {limit}", POOL, (name,)))
 
 
 def _filled_table(imputer: AxesImputer, frame: pd.DataFrame) -> Table:
     kinds = dict.fromkeys(imputer.numeric, Kind.NUMERIC)
     kinds |= dict.fromkeys(imputer.levels, Kind.CATEGORICAL)
-    table = align_levels(read_columns(frame, kinds), imputer.levels)[0]
+    table = align_levels(read_columns(frame, kinds, copy=False), imputer.levels)[0]
     check_finite(table, np.isinf(table.numbers).any(axis=1))
     return imputer.fill(table)
 
@@ -285,38 +296,44 @@ def completed(
     imputer: AxesImputer, frame: pd.DataFrame, originals: Originals | None = None
 ) -> pd.DataFrame:
     """Fill a frame's missing cells. A level is the likeliest, and other cells stay as they are."""
-    table, columns = _filled_table(imputer, frame), {}
-    for name in table.numeric:
-        if not table.observed.is_present(name).all():
-            columns[name] = _as_numbers(table.values(name), frame[name])
-    for name, factor in table.factors.items():
-        rows = np.flatnonzero(factor.codes == 0)
-        if len(rows) and (is_missing := frame[name].isna().to_numpy()).any():
-            assert table.fractions is not None
-            rows = rows[is_missing[rows]]
-            likeliest = table.fractions[rows][:, table.level_columns[name]].toarray().argmax(axis=1)
-            values = {**(originals or {}).get(name, {}), **factor.originals}
-            levels = pd.Index([values.get(level, level) for level in factor.levels])
-            columns[name] = _with_levels(frame[name], rows, levels[likeliest])
+    table = _filled_table(imputer, frame)
+    incomplete = compress(table.numeric, np.isnan(table.observed.numbers).any(axis=1))
+    dtypes = frame.dtypes.to_dict()
+    columns = {name: _as_numbers(table.values(name), dtypes[name]) for name in incomplete}
+    for name, codes in likeliest_levels(table):
+        factor = table.factors[name]
+        values = {**(originals or {}).get(name, {}), **factor.originals}
+        levels = [values.get(level, level) for level in factor.levels]
+        columns[name] = _with_levels(frame[name], levels, codes)
     return with_columns(frame, columns)
 
 
-def _as_numbers(values: np.ndarray, column: pd.Series) -> pd.Series:
-    """Keep the column's dtype, unless it cannot hold a fraction."""
-    dtype = column.dtype
+def _as_numbers(values: Floats, dtype: Any) -> Any:
+    """Keep a column's dtype, unless it cannot hold a fraction."""
     if dtype.kind != "f":
         dtype = pd.Float64Dtype() if dtype.kind in "iu" else np.dtype(float)
-    return pd.Series(values, column.index, dtype)
+    return (
+        values.astype(dtype, copy=False) if isinstance(dtype, np.dtype) else pd.array(values, dtype)
+    )
 
 
-def _with_levels(column: pd.Series, rows: np.ndarray, levels: pd.Index) -> pd.Series:
-    if len(rows) == len(column) and not isinstance(column.dtype, pd.CategoricalDtype):
-        return pd.Series(levels, column.index)  # an empty column's dtype is an accident
-    cells = column.array.copy()
+def _with_levels(column: pd.Series, levels: list[Any], codes: Integers) -> Any:
+    """Put `levels[code - 1]` in the missing cells, and keep the dtype if it can hold the levels."""
+    cells, is_missing = column.array, column.isna().to_numpy()
     if isinstance(cells, pd.Categorical):
-        cells = cells.add_categories(levels.unique().difference(cells.categories, sort=False))
+        known = set(cells.categories.tolist())
+        if absent := [level for level in levels if level not in known]:
+            cells = cells.add_categories(absent)
+        place = {level: at for at, level in enumerate(cells.categories.tolist())}
+        places = np.array([-1, *map(place.get, levels)], cells.codes.dtype)
+        filled = np.where(is_missing, places.take(codes), cells.codes)
+        return pd.Categorical.from_codes(filled, dtype=cells.dtype)
+    fills = pd.Series(levels).take(codes[is_missing] - 1)
+    if is_missing.all():  # an empty column's dtype is an accident
+        return fills.array
+    column = column.copy()
     try:
-        cells[rows] = levels.to_numpy()
-    except (TypeError, ValueError):  # a level that this dtype cannot hold
-        return _with_levels(column.astype(object), rows, levels)
-    return pd.Series(cells, column.index, cells.dtype)
+        column.array[is_missing] = fills.to_numpy()
+    except (TypeError, ValueError):
+        return _with_levels(column.astype(object), levels, codes)
+    return column
