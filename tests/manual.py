@@ -3,7 +3,7 @@
 `python tests/manual.py` brings docs/reference.md and docs/images up to date.
 """
 
-import ast
+import dataclasses
 import doctest
 import inspect
 import os
@@ -13,30 +13,39 @@ import shutil
 import subprocess
 import sys
 from contextlib import chdir
-from itertools import pairwise
 from pathlib import Path
-from textwrap import dedent
 
 import pandas as pd
+from docstring_parser import DocstringStyle, parse, parse_from_object
 
 import pcamixdata
+from pcamixdata.interpret.bootstrap import Interval
 from pcamixdata.results import families, grouped, recoded
 from pcamixdata.results.slots import Slots, slot
 from pcamixdata.sklearn import PCAmixTransformer
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NUMPYDOC = DocstringStyle.NUMPYDOC
 REFERENCE = ROOT / "docs" / "reference.md"
 SECTIONS = {
-    "The R package": "load_gironde splitmix PCAmix PCArot MFAmix predict supvar summary plot "
+    "PCAmixdata": "splitmix PCAmix PCArot MFAmix predict supvar summary plot "
     "splitgroups recod recodquant recodqual tab_disjonctif_NA",
-    "Interpreting and exploring": "select_ndim dimdesc kmeans reconstruct yeojohnson cormix linfit",
+    "Example data": "load_gironde load_decathlon load_wine load_flower load_vnf",
+    "Before a fit": "prepare imputeFAMD estim_ncpFAMD yeojohnson cormix linfit",
+    "Interpreting the axes": "parallel_analysis select_ndim dimdesc loadings bootstrap flip "
+    "reconstruct",
+    "Clusters of rows": "HCPC kmeans catdes",
+    "Clusters of variables": "hclustvar cutreevar kmeansvar stability selvar mixedVarSim",
     "Files": "read_table read_chunks write_results write_report write_csv save_model load_model",
-    "Results": "Result PCAmixResult PCArotResult MFAmixResult "
-    "Clusters YeoJohnson Correlations Line",
+    "Results": "Result PCAmixResult PCArotResult MFAmixResult MFArotResult Prepared Imputed "
+    "NcpEstimate YeoJohnson Correlations Line ParallelAnalysis Bootstrap Clusters VariableTree "
+    "VariablePartition Stability",
     "Errors and warnings": "InputError ConstantColumnsError MissingExtraError "
     "UnknownLevelWarning ConvergenceWarning",
 }
+# Of a result's methods, these are for users. The others serve the package's own folders.
+METHODS = {"transform", "replicates", "partial_scores", "keys"}
 
 
 def run_examples(page):
@@ -59,7 +68,7 @@ def reference():
     }
     sections["Parts of results"] = [
         *(families.Individuals, families.Columns, families.Categoricals, families.Points),
-        *(grouped.GroupTables, recoded.Standardized, recoded.Recoded),
+        *(grouped.GroupTables, recoded.Standardized, recoded.Recoded, Interval),
         type(pcamixdata.splitmix({"x": [1]})),
         type(pcamixdata.splitgroups({"x": [1]}, [1])),
         type(pcamixdata.load_gironde()),
@@ -67,7 +76,7 @@ def reference():
     sections["pcamixdata.sklearn"] = [PCAmixTransformer]
     parts = [
         "# API reference",
-        "This page is made from the docstrings, by `python tests/manual.py`.",
+        "Import every name from `pcamixdata`. In Python, `help(PCAmix)` shows the same text.",
     ]
     for title, members in sections.items():
         parts += [f"## {title}", *map(_entry, members)]
@@ -75,22 +84,24 @@ def reference():
 
 
 def _entry(member):
-    parts = [f"### {member.__name__}"]
+    parts, docstring = [f"### {member.__name__}"], parse(inspect.getdoc(member), NUMPYDOC)
     if inspect.isfunction(member) or member is PCAmixTransformer:
         parts.append(f"```python\n{_call(member)}\n```")
-    description, *rest = re.split(r"\n+(\w+)\n-{3,}\n", inspect.getdoc(member))
-    parts.append(description)
-    for heading, body in zip(rest[::2], rest[1::2], strict=True):
-        if heading != "Examples":
-            items = re.findall(r"^(\S.*)((?:\n .*)*)", body, re.MULTILINE)
-            parts.append(f"{heading}:\n\n" + _bullets(items))
-    if inspect.isclass(member) and (own := list(_members(member))):
-        parts.append(_bullets(own))
+    parts.append(docstring.description.strip())
+    for heading, kind in [("Parameters", "param"), ("Attributes", "attribute")]:
+        if items := [(p.arg_name, p.description) for p in docstring.params if p.args[0] == kind]:
+            parts.append(f"{heading}:\n\n{_bullets(items)}")
+    if returned := docstring.returns:
+        parts.append(f"Returns:\n\n{_bullets([(returned.type_name, returned.description)])}")
+    if inspect.isclass(member) and (own := dict(_members(member))):
+        parts.append(_bullets(own.items()))
+    if examples := [text for e in docstring.examples for text in (e.snippet, e.description) if text]:
+        parts.append("\n".join(["```pycon", *examples, "```"]))
     return "\n\n".join(parts)
 
 
 def _bullets(items):
-    lines = (f"- `{name}`: {' '.join(text.split())}" for name, text in items)
+    lines = (f"- `{name}`: {' '.join((text or '').split())}" for name, text in items)
     return "\n".join(line.removesuffix(": ") for line in lines)
 
 
@@ -102,19 +113,17 @@ def _call(function):
 
 def _members(cls):
     """List what a class adds. The slots that all analyses share are listed once, under Result."""
-    is_analysis = issubclass(cls, pcamixdata.Result)
-    bases = [cls] if is_analysis or not issubclass(cls, Slots) else cls.__mro__[::-1]
-    for base in bases:
+    adds_to_result = issubclass(cls, pcamixdata.Result) and cls is not pcamixdata.Result
+    for base in [cls] if adds_to_result or cls is PCAmixTransformer else cls.__mro__:
         for name, member in vars(base).items():
-            if isinstance(member, slot) or (isinstance(member, property) and name[0] != "_"):
+            is_for_users = name in METHODS or (cls is PCAmixTransformer and name[0] != "_")
+            if isinstance(member, slot if issubclass(cls, Slots) else property):
                 yield name, member.__doc__
-            elif base is cls and inspect.isfunction(member) and name[0] != "_":
-                yield _call(member), member.__doc__
-    if not issubclass(cls, Slots):
-        body = ast.parse(dedent(inspect.getsource(cls))).body[0].body
-        for field, note in pairwise(body):
-            if isinstance(field, ast.AnnAssign):
-                yield field.target.id, note.value.value
+            elif inspect.isfunction(member) and is_for_users and member.__doc__:
+                if name != "keys" or cls is pcamixdata.Result:
+                    yield _call(member), parse(member.__doc__).short_description
+    if dataclasses.is_dataclass(cls) and not issubclass(cls, Slots):
+        yield from ((field.arg_name, field.description) for field in parse_from_object(cls).params)
 
 
 if __name__ == "__main__":
@@ -123,7 +132,7 @@ if __name__ == "__main__":
     os.environ["MPLBACKEND"] = "Agg"
     REFERENCE.write_text(reference(), "utf-8")
     with TemporaryDirectory() as folder, chdir(folder):
-        for page in PAGES:
+        for page in set(PAGES) - {REFERENCE}:
             run_examples(page)
         for image in Path().glob("*.png"):
             (ROOT / "docs" / "images" / image.name).write_bytes(image.read_bytes())

@@ -1,5 +1,6 @@
 """The docs say what the code does."""
 
+import inspect
 import re
 
 import manual
@@ -9,7 +10,11 @@ import pcamixdata
 from pcamixdata.cli.arguments import build_parser
 
 
-@pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
+# The reference's examples run as the docstrings that they come from.
+PAGES = [page for page in manual.PAGES if page != manual.REFERENCE]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert manual.run_examples(page) == 0
@@ -17,6 +22,11 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
         assert (page.parent / link).exists(), link
     for image in tmp_path.glob("*.png"):
         assert f"images/{image.name})" in page.read_text("utf-8")
+
+
+def test_every_public_function_has_an_example():
+    members = [getattr(pcamixdata, name) for name in pcamixdata.__all__]
+    assert [f.__name__ for f in members if inspect.isfunction(f) and ">>>" not in f.__doc__] == []
 
 
 def test_the_reference_is_up_to_date():

@@ -50,6 +50,17 @@ def test_imports_run_one_way():
             assert set(used) <= set(allowed), file
 
 
+def test_no_private_name_crosses_a_folder():
+    package = Path(pcamixdata.__file__).parent
+    for file in [*package.rglob("*.py"), *package.rglob("*.html")]:
+        folder = package / file.relative_to(package).parts[0]
+        own = "".join(f.read_text("utf-8") for f in folder.rglob("*.py")) or file.read_text("utf-8")
+        # Those of other libraries: Dask's empty table, and the standard library's.
+        used = set(re.findall(r"(?:\w\.|import )(_[a-z]\w*)", file.read_text("utf-8")))
+        for name in used - {"_meta", "_getframe", "_fields", "_replace", "_asdict", "_exit"}:
+            assert re.search(rf"def {name}\b|\b{name}(:| =|,.* =)", own), (file, name)
+
+
 def test_the_core_knows_arrays_only():
     for file in (Path(pcamixdata.__file__).parent / "core").glob("*.py"):
         assert not re.search(r"^\s*(import|from) pandas", file.read_text("utf-8"), re.M), file
