@@ -1,7 +1,7 @@
 """`pcamixdata fit`: read a file, prepare it, fit it, and write the results."""
 
 from argparse import Namespace
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -45,13 +45,14 @@ def run_fit(given: Namespace) -> Iterator[str]:
         numeric=[given.weight] if given.weight else [],
         drop=[name for name in given.drop if name != given.color],
     )
+    _check_columns(given, next(iter(table)) if given.chunksize else table)
     facts = facts_of(given, table)
     with stopping_at_once():
-        active, supplementary, colours = _prepare(given, table)
+        active, columns = _prepare(given, table)
         del table  # its text is no longer needed
-        result = _analyse(given, active, supplementary)
+        result = _analyse(given, active, columns.filter(given.supplementary))
         clusters = _cluster(given, result) if given.clusters else None
-        title = f"Analysis of {given.file.name}"
+        title, colours = f"Analysis of {given.file.name}", columns.get(given.color)
         output = Output.of(result, clusters, colours, given.workbook, title, facts)
     row_notes: list[str] = []
     scores = _streamed_scores(result, active, row_notes) if given.chunksize else None
@@ -87,57 +88,56 @@ def _check_options(given: Namespace) -> None:
         raise InputError(*faults)
 
 
-def _prepare(
-    given: Namespace, table: TableLike
-) -> tuple[Prepared, pd.DataFrame | None, pd.Series | None]:
-    """Return the active variables, the supplementary ones, and the column that colours the rows."""
-    unfitted = {*given.supplementary, *([given.color] if given.color in given.drop else [])}
-    if unfitted or given.color:
-        _check_present([*given.supplementary, *filter(None, [given.color])], table.columns)
-    # The others only pass through, so that they lose a row of totals but sway no imputation.
-    whole = prepare(table, keep=unfitted, **_choices(given, lambda name: name not in unfitted))
+def _check_columns(given: Namespace, table: pd.DataFrame) -> None:
+    named = [*given.supplementary, *([given.color] if given.color else [])]
+    if absent := [name for name in named if name not in table.columns]:
+        raise InputError(
+            f"There is no variable {quoted(absent)} among {quoted(table.columns, 50)}."
+        )
+    if given.ordinal == {} and not any(getattr(own, "ordered", False) for own in table.dtypes):
+        raise InputError(
+            "The file declares no ordered category. List the columns and their levels, as in "
+            "--ordinal q1,q2=low,medium,high."
+        )
+
+
+def _prepare(given: Namespace, table: TableLike) -> tuple[Prepared, pd.DataFrame]:
+    """Return the active variables, and a frame of all the columns, which is empty for chunks."""
+    unfitted = {*given.supplementary, *{given.color}.intersection(given.drop)}
+    active = _prepare_all_but(unfitted, table, given, given.missing)
     if given.chunksize:
-        return whole, None, None
-    frame = whole.source
-    active, supplementary = replace(whole, source=frame.drop(columns=list(unfitted))), None
+        return active, pd.DataFrame()
+    frame, preparation = active.source, active.preparation
     if given.supplementary:
-        choices = _choices(given, given.supplementary.__contains__)
-        choices["missing"] = "level" if given.missing == "level" else "keep"
-        choices["weight_row"] = read_row_weights(frame, given.weight)
-        extra = prepare(frame[given.supplementary], **choices)
-        preparation = extended(active.preparation, [], extra.preparation.changes)
-        active, supplementary = replace(active, preparation=preparation), extra.source
-    if not given.color:
-        return active, supplementary, None
-    if supplementary is not None and given.color in supplementary:
-        return active, supplementary, supplementary[given.color]
-    if given.color not in frame:
+        # They come second and are not imputed, so that they cannot sway the axes.
+        others = set(frame.columns).difference(given.supplementary)
+        extra = _prepare_all_but(others, frame, given, given.missing.replace("impute", "keep"))
+        frame, preparation = extra.source, extended(preparation, [], extra.preparation.changes)
+    if given.color and given.color not in frame:
         raise InputError(
             f"Column {given.color!r} is not fit to analyse. To colour by it, pass it to --drop too."
         )
-    return active, supplementary, frame[given.color]
+    source = active.source.drop(columns=list(unfitted))
+    return replace(active, source=source, preparation=preparation), frame
 
 
-def _check_present(names: list[str], columns: Collection[str]) -> None:
-    if absent := [name for name in names if name not in columns]:
-        raise InputError(f"There is no variable {quoted(absent)} among {quoted(columns, 50)}.")
+def _prepare_all_but(kept: set[str], table: TableLike, given: Namespace, missing: Any) -> Prepared:
+    scales = {name: levels for name, levels in (given.ordinal or {}).items() if name not in kept}
+    return prepare(
+        table,
+        keep=kept,
+        categorical=[name for name in given.categorical if name not in kept],
+        ordinal=True if given.ordinal == {} else scales,
+        missing=missing,
+        **({} if given.ncp is None else {"ncp": given.ncp}),
+        pool=given.pool,
+        yeojohnson=given.yeojohnson,
+        weight_row=given.weight,
+        weight_type=given.weight_type or "sampling",
+    )
 
 
-def _choices(given: Namespace, applies: Callable[[str], bool]) -> dict[str, Any]:
-    """Give `prepare` its options, for the columns to which they apply."""
-    scales = {name: levels for name, levels in (given.ordinal or {}).items() if applies(name)}
-    return {
-        "categorical": list(filter(applies, given.categorical)),
-        "ordinal": True if given.ordinal == {} else scales,
-        "missing": given.missing,
-        "pool": given.pool,
-        "yeojohnson": given.yeojohnson,
-        "weight_row": given.weight,
-        "weight_type": given.weight_type or "sampling",
-    } | ({} if given.ncp is None else {"ncp": given.ncp})
-
-
-def _analyse(given: Namespace, active: Prepared, supplementary: pd.DataFrame | None) -> Result:
+def _analyse(given: Namespace, active: Prepared, supplementary: pd.DataFrame) -> Result:
     options: dict[str, Any] = {"rename_level": True, "ndim": max(given.ndim, given.rotate or 0)}
     result: Result
     extra_groups = None
@@ -146,7 +146,7 @@ def _analyse(given: Namespace, active: Prepared, supplementary: pd.DataFrame | N
         result = MFAmix(active, groups, **options)
     else:
         result = PCAmix(active, **options)
-    if supplementary is not None:
+    if not supplementary.empty:
         result = supvar(result, supplementary, groups_sup=extra_groups, rename_level=True)
     return PCArot(result, given.rotate) if given.rotate else result
 

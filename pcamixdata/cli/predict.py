@@ -12,9 +12,10 @@ from pcamixdata.cli.signals import cleaning_up
 from pcamixdata.errors import Fault, InputError
 from pcamixdata.files.folders import FORCE, check_not_input, has_header, read_manifest
 from pcamixdata.files.models import read_models
+from pcamixdata.files.readers.cells import is_number
 from pcamixdata.files.spreadsheets import csv_text
 from pcamixdata.methods.prediction import predict
-from pcamixdata.preparation.steps import ReadNumbers, Score
+from pcamixdata.preparation.steps import ReadNumbers, Recode, Score
 from pcamixdata.report.export import write_csv
 from pcamixdata.tables.new_rows import Scorer
 from pcamixdata.tables.progress import with_progress
@@ -54,13 +55,27 @@ def _check_only_scores(file: Path) -> None:
 
 def _as_the_model_knows_them(scorer: Scorer) -> dict[str, Any]:
     """Tell the reader each column's kind, which a few new rows may not show."""
-    levels = dict(scorer.coding.levels)
-    # These numbers were text in the file, and the preparation will convert them again.
+    levels, durations = dict(scorer.coding.levels), set()
+    # The preparation has made numbers of some text, and levels of some numbers.
     for step in scorer.preparation.steps:
-        if isinstance(step, Score):
-            levels |= {name: scale["levels"] for name, scale in step.scales.items()}
-        elif isinstance(step, ReadNumbers):
-            levels |= {n: [] for n, form in step.formats.items() if form["unit"] or form["missing"]}
-    numeric = [name for name in scorer.coding.numeric if name not in levels]
-    like = scorer.preparation.reading or None
-    return {"numeric": numeric, "categorical": levels, "drop": True, "like": like}
+        if isinstance(step, ReadNumbers):
+            for name, form in step.formats.items():
+                if form["unit"] == "seconds":
+                    durations.add(name)  # the reader must leave these as it finds them
+                elif form["unit"] or form["missing"]:
+                    levels[name] = []
+        elif isinstance(step, Score):
+            for name, scale in step.scales.items():
+                if not all(map(is_number, scale["levels"] + scale["missing"])):
+                    levels[name] = scale["levels"]
+        elif isinstance(step, Recode):
+            for name, rule in step.rules.items():
+                if list(rule["merged"]) == ["1"] and rule["missing"]:  # a tick box
+                    levels.pop(name, None)
+    variables = [name for name in scorer.coding.variables if name not in durations]
+    return {
+        "numeric": [name for name in variables if name not in levels],
+        "categorical": {name: levels[name] for name in variables if name in levels},
+        "drop": () if durations else True,
+        "like": scorer.preparation.reading,
+    }

@@ -1,7 +1,6 @@
 """The command, run as users run it."""
 
 import io
-import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -145,6 +144,7 @@ def test_predict_reads_columns_as_the_model_knows_them(run, small):
         ("fit nothing.csv --out out --chunksize 9 --yeojohnson", "Leave out --chunksize"),
         ("fit nothing.csv --out out --chunksize 9 --missing impute", "Leave out --chunksize"),
         ("fit housing.csv --out out --weight-type counts", "Name it with --weight"),
+        ("fit housing.csv --out out --ordinal", "declares no ordered category"),
         ("fit housing.csv --out out --ncp 3", "Add --missing impute"),
         ("fit housing.csv --out out --pool 5", "such as 0.05"),
         ("fit housing.csv --out out --ordinal houses", "with --ordinal."),
@@ -256,6 +256,19 @@ def test_predict_remembers_what_one_row_cannot_show(run, tmp_path):
     np.testing.assert_allclose(scores, expected)
 
 
+@pytest.mark.parametrize("file", ["t.csv", "t.parquet"])
+def test_predict_reads_tick_boxes_scales_and_durations_as_numbers(run, small, file):
+    table = small.assign(tick=[1, None, 1, None, None, 1], scale=[0.5, 1, 2.5] * 2)
+    table.to_csv("t.csv", sep=";", decimal=",", index=False)
+    if file == "t.parquet":
+        table["wait"] = pd.to_timedelta([1, 5, 2, 9, 4, 4], "min")
+        table.to_parquet(file)
+    res = PCAmix(prepare(table, ordinal="scale"))
+    save_model(res, "model.json")
+    scores = pd.read_csv(io.StringIO(run(f"predict model.json {file}").stdout), index_col=0)
+    np.testing.assert_allclose(scores, res.scores, atol=1e-12)
+
+
 @pytest.mark.parametrize("chunks", ["", "--chunksize 100"])
 def test_an_axis_made_by_one_row_or_by_non_response_is_named(run, housing, chunks):
     housing.assign(slip=[1e6, *range(541)], slip2=[1e6, *range(541, 0, -1)]).to_csv("slip.csv")
@@ -271,4 +284,4 @@ def test_an_axis_made_by_one_row_or_by_non_response_is_named(run, housing, chunk
 def test_an_assumed_encoding_is_named_with_its_option(run, small):
     small.rename(columns={"x": "Größe"}).to_csv("t.csv", encoding="cp1252", index=False)
     said = " ".join(run("fit t.csv --out out --ndim 1").stdout.split())
-    assert re.search(r"which gives 'Gr.+e'; if that is wrong, name .* with --encoding", said)
+    assert "which gives 'Größe'; if that is wrong, name the right one with --encoding" in said
