@@ -179,11 +179,7 @@ class Clusters(Model):
     @slot
     def linkage(self) -> Floats | MaybeNone:
         """The tree as a matrix for scipy.cluster.hierarchy, with the same heights."""
-        if self._tree is None:
-            return None
-        matrix = self._tree.linkage.view()
-        matrix.flags.writeable = False
-        return matrix
+        return None if self._tree is None else self._tree.linkage.copy()
 
     @slot
     def leaves(self) -> pd.DataFrame | MaybeNone:

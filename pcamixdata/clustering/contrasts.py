@@ -49,20 +49,19 @@ class Groups:
 
     @cached_property
     def _weights(self) -> Floats:
-        return np.array([np.bincount(self.labels, w, self.k) for w in self._powers], float)[
-            ..., None
-        ]
+        """Each group's total, for each power of the weights."""
+        return self._count(0, 1)
 
-    def count(self, codes: Integers, width: int) -> Floats:
+    def _count(self, codes: Integers | int, width: int) -> Floats:
         """Return the weight of each code in each group, for each power of the weights."""
         cells = self.labels * width
         cells += codes
         counts = [np.bincount(cells, weights, self.k * width) for weights in self._powers]
         return np.array(counts, float).reshape(-1, self.k, width)
 
-    def count_levels(self, factor: Factor) -> tuple[list[str], Floats]:
+    def _count_levels(self, factor: Factor) -> tuple[list[str], Floats]:
         """Count a variable's levels, with `(missing)` last, even if `prepare` made it a level."""
-        counts = self.count(factor.codes, len(factor.levels) + 1)
+        counts = self._count(factor.codes, len(factor.levels) + 1)
         is_answer = np.array([False, *(level != MISSING_LEVEL for level in factor.levels)])
         missing = counts[..., ~is_answer].sum(axis=2, keepdims=True)
         answers = [level for level in factor.levels if level != MISSING_LEVEL]
@@ -110,7 +109,7 @@ class Groups:
         means[missing[0] > totals.present[0]] = np.nan
         modes = {}
         for name, factor in self.table.factors.items():
-            levels, counts = self.count_levels(factor)
+            levels, counts = self._count_levels(factor)
             modes[name] = [levels[at] for at in counts[0].argmax(axis=1)]
         parts = [pd.DataFrame(means, columns=self.table.numeric), pd.DataFrame(modes)]
         return pd.concat(parts, axis=1)[self.table.names]
@@ -143,7 +142,7 @@ class Groups:
         names, parts = [*self.table.numeric], [self._number_totals[1]]
         levels, bases = [MISSING_LEVEL] * len(names), [self._weights.repeat(len(names), axis=2)]
         for name, factor in self.table.factors.items():
-            own_levels, counts = self.count_levels(factor)
+            own_levels, counts = self._count_levels(factor)
             base = self._weights.repeat(len(own_levels), axis=2)
             if missing_apart:
                 base[..., :-1] = counts[..., :-1].sum(axis=2, keepdims=True)
@@ -172,6 +171,7 @@ class Comparison(NamedTuple):
 
 
 def _compare(totals: Totals) -> Comparison:
+    """Without sampling weights, the sizes are plain counts and the variance is the overall one."""
     # These have the axes (power of the weights, side, group, column).
     weights, sums, squares = (
         np.stack([own, own.sum(axis=1, keepdims=True) - own], axis=1) for own in totals

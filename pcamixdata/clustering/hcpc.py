@@ -88,9 +88,8 @@ def HCPC(
                 centres = refine(leaves.centres, weights, settled).centres
             found = settle(cloud.points, cloud.shares, centres)
     rows = np.arange(len(cloud.scores))[cloud.counted]
-    examples = np.empty(len(weights), int)
-    examples[leaf_of[::-1]] = rows[::-1]
-    tree = Tree(linkage, examples, np.bincount(leaf_of), branches, is_exact)
+    _, firsts, sizes = np.unique(leaf_of, return_index=True, return_counts=True)
+    tree = Tree(linkage, rows[firsts], sizes, branches, is_exact)
     return Clusters.of(res, "HCPC", cloud, found, tree, bool(consol))
 
 

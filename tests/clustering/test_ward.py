@@ -28,7 +28,8 @@ def test_the_tree_is_that_of_scipy(shape, rng):
     theirs[:, 2] = theirs[:, 2] ** 2 / 2
     np.testing.assert_allclose(ours, theirs, rtol=1e-7)
     for k in {1, 2, min(7, len(points)), len(points)}:
-        pairs = zip(cut(ours, k), hierarchy.fcluster(theirs, k, "maxclust"), strict=True)
+        height = np.append(0, theirs[:, 2])[-k]
+        pairs = zip(cut(ours, k), hierarchy.fcluster(theirs, height, "distance"), strict=True)
         assert len(set(pairs)) == len(set(cut(ours, k))) == k
 
 
