@@ -119,9 +119,15 @@ class Summary:
     nested: set[str] = field(default_factory=set)  # columns of lists, which cannot be counted
 
     def add(self, frame: pd.DataFrame, weights: Floats | None, as_values: Collection[str]) -> None:
+        numeric = [name for name in numeric_names(frame) if name not in as_values]
+        if weights is not None and not weights.all():
+            # A row that weighs nothing is still scored, so its infinite cells must be known.
+            for name, unweighted in _summarize_numbers(frame[weights == 0], numeric):
+                infinite = NumberSummary(0, unweighted.infinite, np.inf, -np.inf, 0, True)
+                _merge_into(self.numbers, name, infinite)
+            frame, weights = frame[weights > 0], weights[weights > 0]
         self.rows += len(frame)
         self.weight += len(frame) if weights is None else weights.sum()
-        numeric = [name for name in numeric_names(frame) if name not in as_values]
         for name, summary in _summarize_numbers(frame, numeric):
             _merge_into(self.numbers, name, summary)
         for name in frame.columns.difference(numeric):
@@ -149,8 +155,6 @@ def summarize(
     for frame in frames_of(source) if names else ():
         weights = read_row_weights(frame, weight_row)
         frame = frame[names]
-        if weights is not None and not weights.all():
-            frame, weights = frame[weights > 0], weights[weights > 0]
         summary.add(frame, weights, as_values)
     # A column may be numbers in one chunk, and text or nothing in another.
     mixed = []

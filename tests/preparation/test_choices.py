@@ -84,6 +84,13 @@ def test_ordinal_scores(survey, ordinal):
     np.testing.assert_array_equal(found["cycles"], [3, np.nan])
 
 
+def test_an_infinite_cell_that_weighs_nothing_is_made_missing(small):
+    table = small.assign(x=[1, 2, 4, 7, 3, np.inf], w=[1, 1, 1, 1, 1, 0])
+    prepared = prepare(table, weight_row="w", yeojohnson=True)
+    assert "x: made missing (1 cell): infinite" in repr(prepared)
+    assert np.isfinite(PCAmix(prepared).scores).all(axis=None)
+
+
 def test_levels_outside_a_given_order_become_missing():
     table = {"q": ["low", "high", "unsure", "low"], "code": [5, 1, 9, 3]}
     prepared = prepare(table, ordinal={"q": ["low", "high"], "code": [5, 3, 1]})
