@@ -34,6 +34,7 @@ def legend_name(number: int) -> str:
 class Frame:
     def __init__(self, scene: Scene, width: float | None, is_dark: bool) -> None:
         self.scene, self.is_dark = scene, is_dark
+        self.background = "#111111" if is_dark else "#ffffff"
         full_width, height = 72 * np.array(scene.size)
         self.width = full_width if width is None else width / PIXELS
         if not scene.y.lists_names:  # a list needs its height however narrow the page is
@@ -71,7 +72,6 @@ class Frame:
                 rows = ceil(len(legend.keys) / legend_columns(legend, 0.9 * width))
                 bottom += LEGEND_LINE * legend.font_size * (rows + 1)
         margins = {"l": self.left, "r": self.width - self.left - width, "t": TITLE, "b": bottom}
-        background = "#111111" if self.is_dark else "#ffffff"
         title_font = self._font(title_size(scene.title, self.width), INK)
         layout = {
             "template": {},
@@ -80,8 +80,8 @@ class Frame:
             "width": round(PIXELS * self.width),
             "height": round(PIXELS * (TITLE + height + bottom)),
             "margin": {side: max(round(PIXELS * room), 0) for side, room in margins.items()},
-            "paper_bgcolor": background,
-            "plot_bgcolor": background,
+            "paper_bgcolor": self.background,
+            "plot_bgcolor": self.background,
             "xaxis": self._axis(scene.x, 0),
             "yaxis": self._axis(scene.y, 1)
             | {"scaleanchor": "x" if scene.has_same_scale else None},

@@ -62,7 +62,7 @@ def _texts(frame: Frame, labels: list[Label], offsets: Floats, size: float) -> S
             "size": PIXELS * size,
             "color": [text_colour(label.colour, frame.is_dark) for label in labels],
             "weight": [700 if label.is_singled_out else 400 for label in labels],
-            "shadow": "auto",
+            "shadow": ", ".join([f"0 0 2px {frame.background}"] * 3),  # readable over a cloud
         },
         "marker": {"size": (np.abs(offsets).max(axis=1) - 1) / 0.625, "opacity": 0},
     }

@@ -177,5 +177,6 @@ class Scene:
     def note(self, wanted: int, placed: int) -> str:
         """Say what the plot leaves out, once a renderer knows how many of the labels fit."""
         total = wanted + self.unnamed
-        left_out = [f"{total - placed:,} of {total:,} unnamed"] if placed < total else []
+        of_all = "" if self.remarks else f" of {total:,}"
+        left_out = [f"{total - placed:,}{of_all} unnamed"] if placed < total else []
         return "; ".join([*self.remarks, *left_out])
