@@ -79,6 +79,7 @@ def test_a_long_table_makes_a_small_figure_with_its_outlier(rng):
     assert "77" in figure.data[0].hovertext
 
 
+@pytest.mark.filterwarnings("ignore:.scattermapbox")  # from plotly 6.0's own templates
 def test_a_dark_template_is_followed(small, monkeypatch):
     monkeypatch.setattr(templates, "default", "plotly_dark")
     assert plot(PCAmix(small), interactive=True).layout.paper_bgcolor == "#111111"
@@ -103,7 +104,7 @@ def test_labels_pointing_zooming_and_the_legend_in_a_browser(show):
         "Dim 1": coord.loc["Karpov", "dim 1"],
         "Dim 2": coord.loc["Karpov", "dim 2"],
         "cos2": cos2.loc["Karpov"].sum(),
-        "Contribution (%)": 100 * contrib.loc["Karpov"].sum() / contrib.sum(axis=None),
+        "Contribution (%)": 100 * contrib.loc["Karpov"].sum() / contrib.sum().sum(),
     }
     assert (name, told) == ("Karpov", pytest.approx(expected, rel=0.01))
 

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from pcamixdata.core.arrays import Floats
 from pcamixdata.errors import InputError
 from pcamixdata.interpret.bootstrap import Bootstrap
 from pcamixdata.interpret.parallel import ParallelAnalysis, parallel_analysis
@@ -58,7 +59,7 @@ def regions(choice: Literal["cor", "levels", "sqload"], boot: Bootstrap, options
         if len(samples) >= 3:
             path = normal_ellipse(samples - samples.mean(axis=0), None, boot.level) + items.xy[row]
             region = Lines(
-                paths=[path.clip(0, 1) if choice == "sqload" else path],
+                paths=[_within_bounds(path, choice)],
                 colour=items.colour(row),
                 key=items.owners[row] or None,
                 width=0.7,
@@ -67,6 +68,13 @@ def regions(choice: Literal["cor", "levels", "sqload"], boot: Bootstrap, options
             )
             plane.scene.layers.insert(0, region)
     return plane.finish(f"{VARIABLE_MAPS[choice][0]}, with {100 * boot.level:g} % regions")
+
+
+def _within_bounds(path: Floats, choice: str) -> Floats:
+    """Correlations lie in the circle, and squared loadings between 0 and 1."""
+    if choice == "cor":
+        return path / np.hypot(*path.T).clip(1)[:, None]
+    return path.clip(0, 1) if choice == "sqload" else path
 
 
 def _add_intervals(scene: Scene, boot: Bootstrap) -> dict[str, Key]:
