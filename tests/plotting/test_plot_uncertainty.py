@@ -45,7 +45,8 @@ def test_each_region_holds_most_of_its_items_replicates(res, towns, choice, slot
     assert len(regions) == len(samples)
     for name, own in zip(res[slot].coord.index, samples, strict=True):
         centre = places(scene)[name]
-        (region,) = [path for path in regions if np.allclose(path.vertices[1:].mean(0), centre)]
+        region = min(regions, key=lambda path: np.hypot(*(path.vertices.mean(0) - centre)))
+        assert region.contains_point(centre)
         assert region.contains_points(own).mean() > 0.85
 
 
