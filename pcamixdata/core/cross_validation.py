@@ -17,13 +17,15 @@ from pcamixdata.core.table import Table
 SETTLED = 1e-4
 MOST_ROUNDS = 100  # an imputation that needs more has too many axes, and its error shows that
 MOST_COPIES = 100  # of one row: about five of them lose a given cell, and the others keep it
+MOST_SPLIT_ROWS = 50_000  # among this many, hiding a cell of one row changes little
 
 
 def split_counts(table: Table) -> Table:
     """Repeat a row that stands for many, or its cells would be hidden from all of them at once."""
     if table.weights is None or table.weight_type != "counts":
         return table
-    copies = np.ceil(table.weights).clip(1, MOST_COPIES).astype(int)
+    most = np.clip(MOST_SPLIT_ROWS // len(table), 1, MOST_COPIES)
+    copies = np.ceil(table.weights).clip(1, most).astype(int)
     return table.reweighted(table.weights / copies).take(np.repeat(np.arange(len(table)), copies))
 
 

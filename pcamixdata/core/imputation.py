@@ -79,7 +79,10 @@ class Imputation:
         return max(0, min(len(self.coding.variables) - 1, int(self.n) - 2))
 
     def rounds(self, k: int, start: Analysis | None = None) -> Iterator[Round]:
-        """Improve an estimate with k axes, without end. An earlier analysis gives a head start."""
+        """Improve an estimate with k axes, without end. An earlier analysis gives a head start.
+
+        The first round comes from that analysis, or from the means, and so it cannot fail.
+        """
         if start is None:
             width = self.coding.n_columns
             means = Estimate(np.zeros(width), np.ones(width), np.zeros((width, 0)))
@@ -142,17 +145,16 @@ class Imputation:
         squared_scale[:count] = variances[:count]
         if (squared_scale[count:] <= 0).any():
             raise VanishedLevel(count + int(squared_scale[count:].argmin()))
-        for columns in self._columns_by_width:
-            # A variable's own block of C is diagonal, but for a product of two thin matrices.
-            root_f, mean = coding.scale[columns, None], centre[columns, None]
-            share = present[columns] * (coding.scale[columns] > 0)
-            inverse = squared_scale[columns, None] ** -0.5
-            left = np.concatenate([BS[columns], -share[..., None] * root_f, -mean], axis=2)
-            right = np.concatenate([B[columns], root_f, mean], axis=2)
-            first = _first_eigenvalues(
-                share / squared_scale[columns], left * inverse, right * inverse
-            )
-            squared_scale[columns] *= first[:, None]
+        for own in self._columns_by_width:
+            # A variable's covariances are P (I - √f √f') from its present cells, whose share is P,
+            # plus B S B' from the filled ones, less the product of the means.
+            root_f, mean, P = coding.scale[own, None], centre[own, None], present[own, None]
+            left = np.concatenate([-P * root_f, BS[own], -mean], axis=2)
+            right = np.concatenate([root_f, B[own], mean], axis=2)
+            inverse = squared_scale[own, None] ** -0.5
+            diagonals = (P * (root_f > 0) * inverse**2)[..., 0]
+            first = _first_eigenvalues(diagonals, left * inverse, right * inverse)
+            squared_scale[own] *= first[:, None]
         return centre, np.sqrt(squared_scale.clip(0)), float(variances @ reciprocal(squared_scale))
 
     @cached_property
@@ -167,9 +169,8 @@ def _first_eigenvalues(diagonals: Floats, left: Floats, right: Floats) -> Floats
     """Return the first eigenvalue of each diag(diagonal) + left right'."""
     width = diagonals.shape[1]
     if width <= SMALL_MATRIX:
-        return np.linalg.eigvalsh(
-            diagonals[..., None] * np.eye(width) + left @ right.swapaxes(1, 2)
-        )[:, -1]
+        matrices = diagonals[..., None] * np.eye(width) + left @ right.swapaxes(1, 2)
+        return np.linalg.eigvalsh(matrices)[:, -1]
 
     def first(diagonal: Floats, a: Floats, b: Floats) -> Floats:
         times, dense = lambda v: diagonal * v + a @ (v @ b), lambda: np.diag(diagonal) + a @ b.T
@@ -200,7 +201,7 @@ def _turned_to(estimate: Estimate, other: Estimate) -> Estimate:
 def _extrapolate(*estimates: Estimate) -> Estimate:
     """Leap to where three successive estimates are heading, by Varadhan and Roland's SQUAREM.
 
-    Where many cells are missing, or there are too many axes, it saves four rounds in five.
+    Where many cells are missing, or there are too many axes, it saves most of the rounds.
     """
     a, b, c = (np.column_stack([estimate.scale, estimate.B]) for estimate in estimates)
     step, bend = b - a, c - 2 * b + a

@@ -14,7 +14,8 @@ from pcamixdata.core.table import Table
 
 # Without shrinkage, a row with fewer answers than axes has many solutions. This takes the least.
 TINY_RIDGE = 1e-9
-BLOCK_ROWS = 2000  # enough rows at a time to repay numpy's cost for each call
+SYSTEM_CELLS = 30  # in a row's equations, for five axes
+SHORTEST_RUN = 64  # rows; with fewer, products of matrices are slow
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ class Incomplete:
         return csc_array(self.missing).astype(float)
 
     def runs(self) -> Iterator[slice]:
-        return blocks(len(self.table), 16, least=BLOCK_ROWS if len(self.missing) < 1000 else 1)
+        """Cut the rows into runs for which M, and each row's system, stay in the cache."""
+        return blocks(len(self.table), max(len(self.missing), SYSTEM_CELLS), least=SHORTEST_RUN)
 
     def block(self, rows: slice) -> Floats:
         """Build some rows of `matrix`, which must not be written to."""
@@ -158,7 +160,7 @@ class Filled:
         additions, total = X.additions(self.estimate), np.zeros((X.coding.n_columns,) * 2)
         for rows in X.runs():
             block = additions @ self.terms[:, rows]
-            block *= X.coding.per_column(X.missing[:, rows].astype(float))
+            block *= np.repeat(X.missing[:, rows], X.coding.widths, axis=0)
             block += X.block(rows)
             if X.table.shares is not None:
                 block *= np.sqrt(X.shares[rows])

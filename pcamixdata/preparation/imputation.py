@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import compress, islice
 from numbers import Real
 from typing import Any, Literal, TypeAlias
@@ -21,12 +21,14 @@ from pcamixdata.errors import (
     Fault,
     InputError,
     Option,
+    UnknownLevelWarning,
     check_choice,
     check_count,
+    quoted,
     warn,
 )
 from pcamixdata.preparation.editing import detached, named_as, with_columns
-from pcamixdata.preparation.results import PreparedResult, unpack
+from pcamixdata.preparation.results import PreparedResult, extended, unpack
 from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import slot
 from pcamixdata.tables.alignment import align_levels
@@ -34,7 +36,7 @@ from pcamixdata.tables.checks import check_finite
 from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.columns import read_columns
 from pcamixdata.tables.frames import Kind, TableLike
-from pcamixdata.tables.prepared import Change, PreparedTable
+from pcamixdata.tables.prepared import Change, Preparation, PreparedTable
 from pcamixdata.tables.progress import with_progress
 
 Method: TypeAlias = Literal["regularized", "em"]
@@ -114,7 +116,8 @@ class Imputed(PreparedResult):
 
     def transform(self, new: TableLike) -> pd.DataFrame:
         """Fill other rows from the same axes, each on its own. A level is the likeliest one."""
-        return named_as(new, completed(self._imputer, super().transform(new), self._originals))
+        frame = super().transform(new)
+        return named_as(new, completed(self._imputer, frame, self._originals, are_new=True))
 
     def sections(self) -> list[Section]:
         counts = [c.cells for c in self.preparation.changes if c.action == "imputed"]
@@ -189,7 +192,10 @@ def imputeFAMD(
     imputer, rounds = _learn(table, ncp, settings)
     given = X.data if isinstance(X, PreparedResult) else X
     return Imputed(
-        **_with(prepared, imputer, table),
+        prepared.source,
+        _ending_with(imputer, prepared.preparation, table),
+        weight_row=prepared.weight_row,
+        weight_type=prepared.weight_type,
         _imputer=imputer,
         _originals={name: factor.originals for name, factor in table.factors.items()},
         _columns=given.columns if isinstance(given, pd.DataFrame) else prepared.source.columns,
@@ -202,18 +208,14 @@ def with_imputer(
 ) -> PreparedTable:
     """Add an imputation of all columns but the `untouched`, with the table's own weights."""
     prepared, table = read_whole(prepared, untouched=untouched)
-    return PreparedTable(**_with(prepared, _learn(table, ncp, Settings())[0], table))
+    imputer, _ = _learn(table, ncp, Settings())
+    return replace(prepared, preparation=_ending_with(imputer, prepared.preparation, table))
 
 
-def _with(prepared: PreparedTable, imputer: AxesImputer, table: Table) -> dict[str, Any]:
-    """Return the fields of the prepared table, once it has the imputer."""
+def _ending_with(imputer: AxesImputer, earlier: Preparation, table: Table) -> Preparation:
     counts = {name: int(np.count_nonzero(~table.is_present(name))) for name in table.names}
     changes = [Change(name, "imputed", count) for name, count in counts.items() if count]
-    earlier = prepared.preparation
-    preparation = replace(earlier, imputer=imputer, changes=(*earlier.changes, *changes))
-    return {f.name: getattr(prepared, f.name) for f in fields(PreparedTable)} | {
-        "preparation": preparation
-    }
+    return replace(extended(earlier, [], changes), imputer=imputer)
 
 
 def read_whole(
@@ -284,19 +286,29 @@ def _check_fractions(coding: Coding) -> None:
     raise InputError(Fault(f"{cause} {limit}", POOL, (name,)))
 
 
-def _filled_table(imputer: AxesImputer, frame: pd.DataFrame) -> Table:
+def _filled_table(imputer: AxesImputer, frame: pd.DataFrame, are_new: bool = False) -> Table:
     kinds = dict.fromkeys(imputer.numeric, Kind.NUMERIC)
     kinds |= dict.fromkeys(imputer.levels, Kind.CATEGORICAL)
-    table = align_levels(read_columns(frame, kinds, copy=False), imputer.levels)[0]
+    table, unseen = align_levels(read_columns(frame, kinds, copy=False), imputer.levels)
+    if unseen and are_new:
+        found = "; ".join(f"{name!r} has {quoted(counts, 5)}" for name, counts in unseen.items())
+        warn(
+            f"The imputation never saw these levels: {found}. They stay as they are, and do not "
+            "help to fill the other cells.",
+            UnknownLevelWarning,
+        )
     check_finite(table, np.isinf(table.numbers).any(axis=1))
     return imputer.fill(table)
 
 
 def completed(
-    imputer: AxesImputer, frame: pd.DataFrame, originals: Originals | None = None
+    imputer: AxesImputer,
+    frame: pd.DataFrame,
+    originals: Originals | None = None,
+    are_new: bool = False,
 ) -> pd.DataFrame:
     """Fill a frame's missing cells. A level is the likeliest, and other cells stay as they are."""
-    table = _filled_table(imputer, frame)
+    table = _filled_table(imputer, frame, are_new)
     incomplete = compress(table.numeric, np.isnan(table.observed.numbers).any(axis=1))
     dtypes = frame.dtypes.to_dict()
     columns = {name: _as_numbers(table.values(name), dtypes[name]) for name in incomplete}

@@ -33,7 +33,7 @@ class NcpEstimate(Slots):
 
     @slot
     def criterion(self) -> pd.Series:
-        """The squared error on the hidden cells for each ncp. Their means give about 1."""
+        """The squared error on the hidden cells for each ncp. The means give about 1."""
         return pd.Series(self._criterion, pd.Index(self._axes, name="ncp"), name="criterion")
 
     def sections(self) -> list[Section]:

@@ -14,7 +14,7 @@ from pandas.testing import assert_frame_equal
 from strategies import any_tables, samples, seeded
 
 from pcamixdata import PCAmix, imputeFAMD, parallel_analysis, predict, prepare, yeojohnson
-from pcamixdata.errors import ConvergenceWarning, InputError
+from pcamixdata.errors import ConvergenceWarning, InputError, UnknownLevelWarning
 from pcamixdata.preparation import imputation
 
 PRECISE = {"threshold": 1e-16}
@@ -59,6 +59,7 @@ def test_the_default_threshold_is_near_the_fixed_point(survey):
 @seeded
 @given(samples(gaps=(0.1, 0.3)), st.integers(0, 3))
 @pytest.mark.filterwarnings("ignore::pcamixdata.errors.ConvergenceWarning")
+@pytest.mark.filterwarnings("ignore::pcamixdata.errors.UnknownLevelWarning")
 def test_any_table_is_filled_alike_by_every_route(sample, ncp):
     try:
         filled = imputeFAMD(sample.typed, ncp, weight_row=sample.weights)
@@ -100,6 +101,7 @@ def test_counts_are_repeated_rows(survey, rng):
     assert_close(PCAmix(found).eig, PCAmix(repeated).eig, 1e-6)
 
 
+@pytest.mark.filterwarnings("ignore::pcamixdata.errors.UnknownLevelWarning")
 def test_rows_without_weight_are_filled_as_new_rows(survey):
     survey["c4"] = survey["c4"].cat.add_categories("unweighed")
     survey.loc[0, "c4"] = "unweighed"
@@ -166,13 +168,14 @@ def test_each_new_row_is_filled_on_its_own(survey):
 
 def test_an_unknown_level_stays_but_tells_nothing(survey):
     filled, row = imputeFAMD(survey), survey[:1].assign(x0=np.nan)
-    unknown, missing = (filled.transform(row.assign(c4=value)) for value in ("new", None))
+    with pytest.warns(UnknownLevelWarning, match="'c4' has 'new'"):
+        unknown = filled.transform(row.assign(c4="new"))
     assert unknown.c4.tolist() == ["new"]
-    assert unknown.x0.tolist() == missing.x0.tolist()
+    assert unknown.x0.tolist() == filled.transform(row.assign(c4=None)).x0.tolist()
 
 
 def test_a_filled_level_joins_the_categories_of_new_rows(survey):
-    new = survey[:2].assign(c4=pd.Categorical(["new", None]))
+    new = survey[:2].assign(c4=pd.Categorical([None, None], ["other"]))
     assert imputeFAMD(survey).transform(new).c4[1] in survey.c4.cat.categories
 
 
