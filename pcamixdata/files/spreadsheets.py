@@ -14,7 +14,7 @@ from pcamixdata.errors import InputError, require_extra
 # A spreadsheet would run this text, unless it is just a number. Apostrophes before it count too,
 # so that taking one off always gives the text back.
 FORMULA = r"(?s)^'*\s*[-+=@].*[^0-9.]"
-BLOCK_ROWS = 100_000
+BLOCK_ROWS = 10_000  # their text stays small enough for the same memory to serve the next
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 
 
