@@ -11,6 +11,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -21,7 +22,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import MISSING, TEXT, holds, is_number
+from pcamixdata.files.readers.cells import MISSING, TEXT, holds, in_threads, is_number
 from pcamixdata.files.readers.choices import Choices
 from pcamixdata.files.readers.layout import Layout, Record, as_block
 
@@ -118,8 +119,9 @@ class TextFile:
             for _ in range(above):
                 file.readline()
             size = max(BLOCK_SIZE, BLOCK_LINES * self.line_length)
-            while data := self._mended(_read_lines(file, size)):
-                block, odd = _parse(data, self.sep, layout.width, bool(quotes_all))
+            parse = partial(_parse, sep=self.sep, width=layout.width, quotes_all=bool(quotes_all))
+            pieces = map(self._mended, iter(lambda: _read_lines(file, size), b""))
+            for data, (block, odd) in in_threads(lambda p: (p, parse(p)), filter(None, pieces)):
                 if b'"' in data and (odd or _may_swallow_rows(block, self.sep)):
                     _check_quotes(data.decode(), self.sep, line)
                 if odd:
