@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, Self, TypeAlias, TypeVar, overload
 
+import numpy as np
 import pandas as pd
 
 from pcamixdata.errors import InputError, quoted
@@ -40,6 +41,8 @@ class slot(property, Generic[Value]):
 def _copy(value: Any) -> Any:
     if isinstance(value, pd.DataFrame | pd.Series):
         return value.copy(deep=not COPY_ON_WRITE)
+    if isinstance(value, np.ndarray):
+        return value.copy()
     if isinstance(value, dict):
         return {key: _copy(item) for key, item in value.items()}
     return list(value) if isinstance(value, list) else value
