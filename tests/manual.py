@@ -95,7 +95,9 @@ def _entry(member):
         parts.append(f"Returns:\n\n{_bullets([(returned.type_name, returned.description)])}")
     if inspect.isclass(member) and (own := dict(_members(member))):
         parts.append(_bullets(own.items()))
-    if examples := [text for e in docstring.examples for text in (e.snippet, e.description) if text]:
+    if examples := [
+        text for e in docstring.examples for text in (e.snippet, e.description) if text
+    ]:
         parts.append("\n".join(["```pycon", *examples, "```"]))
     return "\n\n".join(parts)
 

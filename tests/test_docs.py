@@ -9,7 +9,6 @@ import pytest
 import pcamixdata
 from pcamixdata.cli.arguments import build_parser
 
-
 # The reference's examples run as the docstrings that they come from.
 PAGES = [page for page in manual.PAGES if page != manual.REFERENCE]
 

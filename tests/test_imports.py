@@ -57,7 +57,15 @@ def test_no_private_name_crosses_a_folder():
         own = "".join(f.read_text("utf-8") for f in folder.rglob("*.py")) or file.read_text("utf-8")
         # Those of other libraries: Dask's empty table, and the standard library's.
         used = set(re.findall(r"(?:\w\.|import )(_[a-z]\w*)", file.read_text("utf-8")))
-        for name in used - {"_meta", "_getframe", "_fields", "_replace", "_asdict", "_make", "_exit"}:
+        for name in used - {
+            "_meta",
+            "_getframe",
+            "_fields",
+            "_replace",
+            "_asdict",
+            "_make",
+            "_exit",
+        }:
             assert re.search(rf"def {name}\b|\b{name}(:| =|,.* =)", own), (file, name)
 
 

@@ -168,5 +168,11 @@ class Table:
 class Imputer(Protocol):
     """Fills the missing cells of a table, each row on its own."""
 
+    @property
+    def numeric(self) -> list[str]: ...
+
+    @property
+    def levels(self) -> dict[str, list[str]]: ...
+
     def fill(self, table: Table) -> Table:
         """Return the table with complete `numbers`, `fractions` and `before_imputation`."""

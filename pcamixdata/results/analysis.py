@@ -140,7 +140,7 @@ class Result(Inputs):
     @slot
     def notes(self) -> list[str]:
         """Sentences on any axis that is made by non-response or by a single row."""
-        notes = nonresponse_notes(self.fit, self.nonresponse.to_numpy())
+        notes = nonresponse_notes(self.fit.axes)
         if self.fit.table is not None:
             notes += dominant_row_notes(self.fit, [(self.scores, self.fit.table.weights)])
         return notes

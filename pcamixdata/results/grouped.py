@@ -75,7 +75,7 @@ class MFAmixResult(Result):
                 Fit(own, None if table is None else table.select(own.coding.names)),
                 self.row_labels,
                 self.rename_level,
-                preparation=replace(self.preparation, imputer=None),
+                preparation=self.preparation,
             )
             for group, own in self._grouping.separate.items()
         }

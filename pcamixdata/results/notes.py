@@ -1,12 +1,15 @@
 """What a reader must know before interpreting the axes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
+from pcamixdata.core.answers import nonresponse_shares
 from pcamixdata.core.arrays import Floats
+from pcamixdata.core.coding import Coding
 from pcamixdata.core.fit import Fit
+from pcamixdata.core.pcamix import Axes
 from pcamixdata.core.table import MISSING_LEVEL
 from pcamixdata.errors import quoted
 
@@ -14,23 +17,31 @@ MOSTLY = 0.5
 PARTLY = 0.25  # an axis of non-response mixes with any other axis of a similar eigenvalue
 
 
-def nonresponse_notes(fit: Fit, shares: Floats) -> list[str]:
-    coding, notes = fit.coding, []
-    skipped = [
-        name
-        for name, levels in coding.levels.items()
-        if name in coding.missing or MISSING_LEVEL in levels
-    ]
-    squared = coding.per_variable(fit.axes.loadings**2)[coding.positions(skipped)]
-    for axis in np.flatnonzero(shares > PARTLY):
+def skipped_variables(coding: Coding) -> list[str]:
+    """List the categorical variables that some rows did not answer."""
+    return [n for n, own in coding.levels.items() if n in coding.missing or MISSING_LEVEL in own]
+
+
+def nonresponse_phrases(axes: Axes) -> Iterator[tuple[int, str, str]]:
+    """Yield each axis that non-response helps to make, with "mostly" or "partly", and the facts."""
+    coding, shares = axes.coding, nonresponse_shares(axes)
+    skipped = skipped_variables(coding)
+    squared = coding.per_variable(axes.loadings**2)[coding.positions(skipped)]
+    for axis in np.flatnonzero(shares > PARTLY).tolist():
         own = squared[:, axis]
         leading = [skipped[at] for at in np.argsort(-own) if own[at] > own.max() / 4]
-        notes.append(
-            f"Axis {axis + 1} is {'mostly' if shares[axis] > MOSTLY else 'partly'} non-response: "
+        facts = (
             f"{100 * shares[axis]:.0f} % of it comes from whether a row has a value for "
-            f"{quoted(leading, 4)}, not from the values. Imputing them removes such an axis."
+            f"{quoted(leading, 4)}, not from the values."
         )
-    return notes
+        yield axis, "mostly" if shares[axis] > MOSTLY else "partly", facts
+
+
+def nonresponse_notes(axes: Axes) -> list[str]:
+    return [
+        f"Axis {axis + 1} is {degree} non-response: {facts} Imputing them removes such an axis."
+        for axis, degree, facts in nonresponse_phrases(axes)
+    ]
 
 
 def dominant_row_notes(fit: Fit, chunks: Iterable[tuple[pd.DataFrame, Floats | None]]) -> list[str]:

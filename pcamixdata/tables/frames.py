@@ -1,6 +1,6 @@
 """Whatever users pass as a table, as one DataFrame with text column names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from os import PathLike
 from typing import Any, TypeAlias
@@ -23,6 +23,10 @@ class Kind(Enum):
 
 # Each column to read, in order, with its kind, or None to go by its type.
 Kinds: TypeAlias = Mapping[str, Kind | None]
+
+
+def kinds_of(numeric: Iterable[str], categorical: Iterable[str]) -> Kinds:
+    return dict.fromkeys(numeric, Kind.NUMERIC) | dict.fromkeys(categorical, Kind.CATEGORICAL)
 
 
 def as_frame(data: TableLike, first_number: int = 1) -> pd.DataFrame:

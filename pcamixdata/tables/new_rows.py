@@ -14,7 +14,7 @@ from pcamixdata.errors import Fault, InputError, Option, UnknownLevelWarning, qu
 from pcamixdata.tables.alignment import align_levels
 from pcamixdata.tables.checks import check_finite
 from pcamixdata.tables.columns import read_columns
-from pcamixdata.tables.frames import Kind, TableLike, join_frames
+from pcamixdata.tables.frames import TableLike, join_frames, kinds_of
 from pcamixdata.tables.prepared import Preparation, UnknownRule
 
 UNKNOWN_RULES = get_args(UnknownRule)
@@ -35,13 +35,13 @@ class Scorer:
 
     def __call__(self, *tables: TableLike, unknown: UnknownRule) -> pd.DataFrame | pd.Series:
         frame, coding = self.preparation.replay(join_frames(*tables)[0], unknown), self.coding
-        kinds = dict.fromkeys(coding.numeric, Kind.NUMERIC)
-        kinds |= dict.fromkeys(coding.levels, Kind.CATEGORICAL)
+        kinds = self.preparation.with_predictors(kinds_of(coding.numeric, coding.levels), frame)
         table, unseen = align_levels(read_columns(frame, kinds, copy=False), coding.levels)
         if unseen and unknown != "ignore":
             _report_unknown(table, unseen, unknown)
         if self.preparation.imputer is not None:
-            table = align_levels(self.preparation.imputer.fill(table), coding.levels)[0]
+            table = self.preparation.imputer.fill(table).select(coding.variables)
+            table = align_levels(table, coding.levels)[0]
         with np.errstate(over="ignore", invalid="ignore"):
             scores = CodedMatrix(table, coding).times(self.directions)
             if not np.isfinite(scores.sum()):

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 import pandas as pd
 
 from pcamixdata.core.table import Imputer, WeightType
-from pcamixdata.tables.frames import TableLike
+from pcamixdata.tables.frames import Kinds, TableLike, kinds_of
 
 # What to do about a value in a new row that the training rows never had.
 UnknownRule: TypeAlias = Literal["warn", "ignore", "error"]
@@ -41,6 +41,13 @@ class Preparation:
         for step in self.steps:
             frame = step.apply(frame, unknown)
         return frame
+
+    def with_predictors(self, kinds: Kinds, frame: pd.DataFrame) -> Kinds:
+        """Add the frame's other variables from which the imputer fills the wanted ones."""
+        if self.imputer is None:
+            return kinds
+        known = kinds_of(self.imputer.numeric, self.imputer.levels)
+        return {**kinds, **{n: kind for n, kind in known.items() if n in frame and n not in kinds}}
 
 
 @dataclass(frozen=True, repr=False, eq=False)

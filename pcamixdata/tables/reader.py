@@ -56,14 +56,17 @@ class Reader:
     def code(self, frame: pd.DataFrame, kinds: Kinds, weights: Floats | None) -> CodedMatrix:
         """Learn the frame's coding, or raise one error with all its faults."""
         try:
-            table = read_columns(frame, kinds, weights, self.weight_type)
+            wanted = self.preparation.with_predictors(kinds, frame)
+            table = read_columns(frame, wanted, weights, self.weight_type)
         except InputError as error:
             if not (faulty := {name for fault in error.faults for name in fault.columns}):
                 raise
             kinds = {name: kind for name, kind in kinds.items() if name not in faulty}
             return code_table(read_columns(frame, kinds, weights), kinds, error.faults)
-        imputer = self.preparation.imputer
-        return code_table(table if imputer is None else imputer.fill(table), kinds)
+        if (imputer := self.preparation.imputer) is not None:
+            table = imputer.fill(table)
+            table = table if len(wanted) == len(kinds) else table.select(list(kinds))
+        return code_table(table, kinds)
 
     def read(self, quanti: TableLike, quali: TableLike = None) -> tuple[CodedMatrix, pd.Index]:
         """Return the coded matrix and the row labels."""

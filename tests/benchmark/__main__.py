@@ -1,21 +1,14 @@
-"""python tests/benchmark [fits] [scaling] [calls] [large]. With no part named, all of them run."""
+"""python tests/benchmark [PART ...]. With no part named, all of them run."""
 
 import sys
 import warnings
+from importlib import import_module
 from tempfile import TemporaryDirectory
 
-import calls
-import fits
-import large
+PARTS = "fits scaling calls preparing imputation typology variables plots files command large"
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    with TemporaryDirectory() as folder:
-        parts = {
-            "fits": fits.run,
-            "scaling": fits.run_scaling,
-            "calls": lambda: calls.run(folder),
-            "large": lambda: large.run(folder),
-        }
-        for name in sys.argv[1:] or parts:
-            parts[name]()
+    for part in sys.argv[1:] or PARTS.split():
+        with TemporaryDirectory() as folder:
+            import_module(part).run(folder)

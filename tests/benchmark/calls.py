@@ -1,34 +1,18 @@
 """Every other call, on a small and a long table, beside its nearest alternative."""
 
 import compileall
-import io
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from fits import prince_model
 from measuring import best_times, duration, header, row
 from shapes import SHAPES
-from sklearn.cluster import KMeans
-from sklearn.preprocessing import PowerTransformer
 
 import pcamixdata as pm
-from pcamixdata.clustering.lloyd import RESTARTS
 from pcamixdata.sklearn import PCAmixTransformer
-
-
-def saved(ax):
-    ax.figure.savefig(io.BytesIO())
-    plt.close("all")
-
-
-def bare_scatter(scores):
-    ax = plt.subplots()[1]
-    ax.scatter(scores.iloc[:, 0], scores.iloc[:, 1])
-    saved(ax)
 
 
 def python(*arguments):
@@ -38,21 +22,15 @@ def python(*arguments):
 def jobs(table, folder):
     """Map each call's name to its job, and to the name and job of what it is compared with."""
     res, rival, one = pm.PCAmix(table, ndim=20), prince_model(table), table[:1]
-    five, numbers = pm.PCAmix(table), table.select_dtypes("number")
-    groups = np.arange(table.shape[1]) % 4
-    mfa, clusters = pm.MFAmix(table, groups), pm.kmeans(five, 4, ndim=5)
-    file, model = str(folder / "table.csv"), str(folder / "model.json")
-    table.to_csv(file, index=False, float_format="%.6g")
+    five, groups = pm.PCAmix(table), np.arange(table.shape[1]) % 4
+    mfa, model = pm.MFAmix(table, groups), folder / "model.json"
+    incomplete = table.mask(np.random.default_rng(0).random(table.shape) < 0.05)
+    with_missing = pm.PCAmix(incomplete)
     pm.save_model(five, model)
-    fit = "`PCAmix`", lambda: pm.PCAmix(table)
-    scatter = "a bare `scatter`", lambda: bare_scatter(five.scores)
-    sklearn_kmeans = KMeans(4, n_init=RESTARTS, random_state=0)
+    fit = "`PCAmix`", lambda: pm.PCAmix(table).scores
 
     def slot(result, read):
-        return lambda: read(type(result)(**{k: vars(result)[k] for k in result.__match_args__}))
-
-    def plot(x, choice="ind", **options):
-        return lambda: saved(pm.plot(x, choice=choice, **options))
+        return lambda: read(result.with_fit(replace(result.fit)))
 
     return {
         "`predict`, one row": (
@@ -72,37 +50,21 @@ def jobs(table, folder):
         "`recod(...).Z`": (lambda: pm.recod(table).Z,),
         "`dimdesc`": (lambda: pm.dimdesc(five), *fit),
         "`cormix`": (lambda: pm.cormix(table), *fit),
-        "`kmeans`": (
-            lambda: pm.kmeans(five, 4, ndim=5),
-            "`KMeans`",
-            lambda: sklearn_kmeans.fit(five.scores),
-        ),
-        "`yeojohnson`": (
-            lambda: pm.yeojohnson(numbers),
-            "`PowerTransformer`",
-            lambda: PowerTransformer(standardize=False).fit_transform(numbers),
-        ),
-        "`select_ndim`, parallel": (lambda: pm.select_ndim(five, "parallel"),),
+        "`dimdesc`, 5 % missing": (slot(with_missing, pm.dimdesc), *fit),
+        "`cormix`, pairwise": (lambda: pm.cormix(incomplete, use="pairwise"), *fit),
+        "`parallel_analysis`": (lambda: pm.parallel_analysis(five), *fit),
+        "`bootstrap`, ten samples": (lambda: pm.bootstrap(five, 10), *fit),
+        "printing a result": (slot(five, repr),),
+        "`loadings`": (lambda: pm.loadings(five),),
         "`reconstruct`": (lambda: pm.reconstruct(five),),
         "`linfit`": (lambda: pm.linfit(table["x0"], table["x1"]),),
-        "`plot`, ind": (plot(five), *scatter),
-        "`plot`, ind by category": (plot(five, coloring_ind="c0"), *scatter),
-        "`plot`, ind by number": (plot(five, coloring_ind="x0"), *scatter),
-        "`plot`, biplot": (plot(five, "biplot"), *scatter),
-        "`plot`, clusters": (plot(clusters), *scatter),
-        **{f"`plot`, {choice}": (plot(five, choice),) for choice in ("levels", "cor", "sqload")},
-        "`read_table`": (lambda: pm.read_table(file), "`read_csv`", lambda: pd.read_csv(file)),
         "`write_report`": (lambda: pm.write_report(five, folder / "report.html"),),
         "`load_model`": (lambda: pm.load_model(model),),
-        "`pcamixdata fit`": (
-            lambda: python("-m", "pcamixdata", "fit", file, "--out", folder / "out"),
-        ),
-        "`pcamixdata predict`": (lambda: python("-m", "pcamixdata", "predict", model, file),),
+        "`save_model`": (lambda: pm.save_model(five, model),),
     }
 
 
 def run(folder):
-    plt.switch_backend("agg")
     cells = {}
     for rows in (500, 1_000_000):
         table = SHAPES["tall"].longer(rows / SHAPES["tall"].rows).table(seed=1)
@@ -115,6 +77,7 @@ def run(folder):
         row(name, *found)
     compileall.compile_dir(Path(pm.__file__).parent, quiet=1)  # as installing does
     own, base = best_times(
-        lambda: python("-c", "import pcamixdata"), lambda: python("-c", "import numpy, pandas")
+        lambda: python("-c", "from pcamixdata import PCAmix"),
+        lambda: python("-c", "import numpy, pandas"),
     )
     print(f"\nThe import takes {own / base:.2f} times as long as that of numpy and pandas.")

@@ -15,7 +15,19 @@ from pcamixdata import PCAmix
 
 def ours(table):
     result = PCAmix(table)
-    return (result.eig, result.ind.coord, result.sqload)[0].to_numpy()[:5, 0]
+    result.ind.coord, result.sqload  # noqa: B018 (reading a slot builds it)
+    return result.fit.axes.variances
+
+
+def with_all_eigenvalues(table):
+    result = PCAmix(table)
+    return result.ind.coord, result.sqload, result.eig
+
+
+def bare_products(values):
+    """The two products that a dense method needs, on a table that is already coded."""
+    tall = values if len(values) > values.shape[1] else values.T
+    return tall.T @ tall, values @ np.ones((values.shape[1], 5))
 
 
 def coded(table):
@@ -61,14 +73,16 @@ def exact(table):
     return np.linalg.eigvalsh(product / len(table))[::-1][:5]
 
 
-def run():
+def run(folder):
     costs = []
-    header("shape", "pcamixdata", "recipe", "prince", "saiph")
+    header("shape", "pcamixdata", "recipe", "prince", "saiph", "with all of `eig`", "bare products")
     for name, shape in SHAPES.items():
         table = shape.table()
         methods = [ours, partial(recipe, solver=shape.solver), with_prince, with_saiph]
         jobs = [partial(method, table) for method in methods]
-        own, *others = best_times(*jobs)
+        own, *others = best_times(
+            *jobs, partial(with_all_eigenvalues, table), partial(bare_products, coded(table))
+        )
         row(name, duration(own), *(f"{other / own:.1f} x" for other in others))
         truth = exact(table)
         cells = [
@@ -79,11 +93,3 @@ def run():
     header("shape", "table", "pcamixdata", "recipe", "prince", "saiph")
     for cells in costs:
         row(*cells)
-
-
-def run_scaling():
-    header("shape", "with 5 % of cells missing", "with ten times the rows")
-    for name, shape in SHAPES.items():
-        tables = [shape.table(), shape.table(missing=0.05), shape.longer(10).table()]
-        plain, *others = best_times(*(partial(ours, table) for table in tables))
-        row(name, *(f"{other / plain:.1f} x" for other in others))

@@ -5,7 +5,16 @@ import pandas as pd
 import pytest
 from dense import assert_close
 
-from pcamixdata import InputError, MFAmix, PCAmix, PCArot, UnknownLevelWarning, predict, supvar
+from pcamixdata import (
+    InputError,
+    MFAmix,
+    PCAmix,
+    PCArot,
+    UnknownLevelWarning,
+    imputeFAMD,
+    predict,
+    supvar,
+)
 
 AS_MISSING = [[-0.62482173, -0.95977269]]
 
@@ -110,3 +119,11 @@ def test_levels_survive_a_trip_through_a_file(small, fitted, given):
 def test_bad_calls(small, result, call, message):
     with pytest.raises(InputError, match=message):
         call(result, small)
+
+
+def test_part_of_an_imputed_table_is_filled_from_all_of_it(housing, rng):
+    table = housing.mask(rng.random(housing.shape) < 0.1).assign(w=rng.random(542))
+    filled = imputeFAMD(table)
+    group = MFAmix(filled, [1, 1, 2, 2, 1, 2]).separate_analyses["2"]
+    for res in (group, PCAmix(filled, weight_row="w")):
+        assert_close(predict(res, table), res.scores)

@@ -5,14 +5,12 @@ import numpy as np
 from pcamixdata.clustering.variables.blocks import first_axis
 from pcamixdata.clustering.variables.partition import Partition, names_of
 from pcamixdata.clustering.variables.tree import Tree
-from pcamixdata.core.answers import nonresponse_shares
 from pcamixdata.core.arrays import Floats
 from pcamixdata.core.coding import Coding
 from pcamixdata.core.pcamix import Axes, Spectrum
 from pcamixdata.core.sides import DenseSide
-from pcamixdata.core.table import MISSING_LEVEL
 from pcamixdata.errors import quoted
-from pcamixdata.results.notes import MOSTLY, PARTLY
+from pcamixdata.results.notes import nonresponse_phrases, skipped_variables
 
 # A block that this share of rows skip has its correlations with the rest lowered by 5 %.
 OFTEN_MISSING = 0.1
@@ -30,7 +28,7 @@ def partition_notes(partition: Partition) -> list[str]:
 def tree_notes(tree: Tree, side: DenseSide) -> list[str]:
     """Name the largest branches whose scores are made by non-response."""
     coding, p, notes = side.coding, tree.n_variables, []
-    skipped, waiting = set(_skipped(coding)), [2 * p - 2]
+    skipped, waiting = set(skipped_variables(coding)), [2 * p - 2]
     while waiting:
         node = waiting.pop()
         names = names_of(coding, tree.members(node))
@@ -58,22 +56,13 @@ def weakened_ties_notes(coding: Coding) -> list[str]:
     ]
 
 
-def _skipped(coding: Coding) -> list[str]:
-    return [n for n, own in coding.levels.items() if n in coding.missing or MISSING_LEVEL in own]
-
-
 def _nonresponse_note(coding: Coding, vector: Floats, subject: str) -> list[str]:
     """Return one sentence or none, given the coding and the v of a cluster."""
     # A share does not depend on the score's variance, so that is taken as 1.
     one, v = np.ones(1), vector[:, None]
     axis = Axes(coding, np.ones(len(coding.variables)), "sum", Spectrum(one, 1), one, v, v)
-    if (share := nonresponse_shares(axis)[0]) <= PARTLY:
-        return []
-    skipped = _skipped(coding)
-    squared = coding.per_variable(vector**2)[coding.positions(skipped)]
-    leading = [skipped[at] for at in np.argsort(-squared) if squared[at] > squared.max() / 4]
     return [
-        f"{subject} is held together {'mostly' if share > MOSTLY else 'partly'} by non-response: "
-        f"{100 * share:.0f} % of its score comes from whether a row has a value for "
-        f"{quoted(leading, 4)}, not from the values. Impute them, and cluster again."
+        f"{subject} is held together {degree} by non-response: {facts} "
+        "Impute them, and cluster again."
+        for _, degree, facts in nonresponse_phrases(axis)
     ]
