@@ -45,7 +45,7 @@ SECTIONS = {
     "UnknownLevelWarning ConvergenceWarning",
 }
 # Of a result's methods, these are for users. The others serve the package's own folders.
-METHODS = {"transform", "replicates", "partial_scores", "keys"}
+METHODS = {"transform", "replicates", "partial_scores"}
 
 
 def run_examples(page):
@@ -122,8 +122,7 @@ def _members(cls):
             if isinstance(member, slot if issubclass(cls, Slots) else property):
                 yield name, member.__doc__
             elif inspect.isfunction(member) and is_for_users and member.__doc__:
-                if name != "keys" or cls is pcamixdata.Result:
-                    yield _call(member), parse(member.__doc__).short_description
+                yield _call(member), parse(member.__doc__).short_description
     if dataclasses.is_dataclass(cls) and not issubclass(cls, Slots):
         yield from ((field.arg_name, field.description) for field in parse_from_object(cls).params)
 
