@@ -222,6 +222,7 @@ def test_labels(write, text, options, labels, columns):
         (LONG + '1,",2\n3,",4\n', {}, "Line 1202 opens a quote"),
         (LONG + "1,a,many\n", {"numeric": ["y"]}, "'y' must be numeric, but holds 'many'"),
         (LONG + "1,a,#DIV/0!\n", {}, "'y' must be numeric, but holds '#DIV/0!'"),
+        (LONG + '1,a,"2', {}, "Line 1202 opens a quote"),
         (CLEAN, {"header": -1}, "header must be a whole number"),
         (CLEAN, {"header": 5}, "no table here"),
         ("<html><table><tr><td>1</td></tr></table></html>", {}, "Save it as CSV"),

@@ -122,7 +122,8 @@ class TextFile:
             parse = partial(_parse, sep=self.sep, width=layout.width, quotes_all=bool(quotes_all))
             pieces = map(self._mended, iter(lambda: _read_lines(file, size), b""))
             for data, (block, odd) in in_threads(lambda p: (p, parse(p)), filter(None, pieces)):
-                if b'"' in data and (odd or _may_swallow_rows(block, self.sep)):
+                is_open = data.count(b'"', data.rfind(b"\n", 0, -1) + 1) % 2  # on the last line
+                if b'"' in data and (odd or is_open or _may_swallow_rows(block, self.sep)):
                     _check_quotes(data.decode(), self.sep, line)
                 if odd:
                     fitted = [layout.fit(row, line + at + 1) for at, row in odd.items()]
