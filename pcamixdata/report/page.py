@@ -1,27 +1,22 @@
-"""What the report says."""
+"""The report: one page, made from plain data by the template page.html."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from math import isclose
 from os import PathLike
-from typing import TYPE_CHECKING, Any
-
-import pandas as pd
+from typing import Any
 
 from pcamixdata.clustering.clusters import Clusters
-from pcamixdata.core.coding import Coding
+from pcamixdata.core.coding import RowTally
 from pcamixdata.files.atomic import replacing
-from pcamixdata.interpret.description import dimdesc
-from pcamixdata.interpret.dimensions import select_ndim
-from pcamixdata.report.figures import DESCRIBED_AXES, draw_figures
-from pcamixdata.results.analysis import Result, check_result
+from pcamixdata.preparation.prepare import describe_changes
+from pcamixdata.report import findings, tables
+from pcamixdata.report.figures import Figures
+from pcamixdata.results.analysis import Result
+from pcamixdata.results.grouped import MFAmixResult
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-MOST_ROWS = 100
-LISTED_TIES = 12
-NAMED_AT_AN_END = 6
-STATISTICS = {"r": "r", "eta2": "η²", "v_test": "v-test"}
+MOST_BYTES = 7_900_000  # under the 8 MB that any mail service takes
+TEXT_BYTES = 20_000  # are kept for the sentences that depend on what else fits
 
 
 def write_report(
@@ -33,9 +28,10 @@ def write_report(
     title: str | None = None,
     facts: Mapping[str, str] | None = None,
 ) -> None:
-    """Write one HTML page on the data, the axes, the maps and the clusters. It opens offline.
+    """Write one HTML page with the findings, interactive maps and tables. It opens offline.
 
-    Pointing at a point shows its name and coordinates, so the page holds the rows' labels.
+    It says which axes stand out from noise, what they mean, and what sets each cluster apart.
+    So that rows can be found and coloured, the page holds their labels, scores and values.
 
     Parameters
     ----------
@@ -44,115 +40,120 @@ def write_report(
     path
         The file to write.
     clusters
-        A result of `kmeans`.
+        A result of `kmeans` or `HCPC`.
     coloring_ind
-        Colours the individuals, as in `plot`.
+        Colours the individuals when the page opens, as in `plot`.
     title
         The page's heading.
     facts
         Lines on where the data came from, such as the `attrs["read"]` of `read_table`'s table.
+
+    Examples
+    --------
+    >>> from pcamixdata import PCAmix, load_gironde, write_report
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     write_report(PCAmix(load_gironde().housing), f"{folder}/housing.html")
+    ...     "One axis stands out" in Path(folder, "housing.html").read_text("utf-8")
+    True
     """
-    figures = draw_figures(check_result(res), clusters, coloring_ind)
+    page = render_report(Figures(res, clusters, coloring_ind), title, facts)
     with replacing(path) as draft:
-        draft.write_text(render_report(res, figures, clusters, title, facts), encoding="utf-8")
+        draft.write_text(page, encoding="utf-8")
 
 
 def render_report(
-    res: Result,
-    figures: Mapping[str, "Axes"],
-    clusters: Clusters | None,
+    figures: Figures,
     title: str | None,
     facts: Mapping[str, str] | None,
+    row_notes: Sequence[str] = (),
 ) -> str:
+    """Return the page. `row_notes` name the dominant rows of a fit that does not keep its rows."""
     from jinja2 import Environment, StrictUndefined
+    from plotly.offline import get_plotlyjs
 
-    from pcamixdata.report.images import as_image
+    from pcamixdata.report.payload import Payload
 
+    res, clusters = figures.res, figures.clusters
+    verdicts = findings.judge_axes(res, figures.parallel, [*res.notes, *row_notes])
+    payload = Payload(figures, verdicts)
+    notes = [*res.notes, *row_notes, *(clusters.notes if clusters else [])]
+    content = _on_the_data(res) | _on_the_axes(figures, verdicts) | _on_the_clusters(figures)
+    content |= {
+        "title": title or "Analysis of mixed data",
+        "facts": facts or {},
+        "notes": list(dict.fromkeys(notes)),
+        "plots": list(payload.plots),
+        "planes": payload.planes,
+        "colourings": [colouring["title"] for colouring in payload.colourings],
+        "drawn_rows": len(payload.drawn),
+        "style": _resource("page.css"),
+        "script": _resource("page.js"),
+        "plotly": get_plotlyjs(),
+    }
     environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.filters["cell"] = _cell
-    template = environment.from_string((files(__package__) / "page.html").read_text("utf-8"))
-    return template.render(
-        res=res,
-        title=title or "Analysis of mixed data",
-        method=res.title,
-        facts=facts or {},
-        coding=res.fit.coding,
-        variables=_variables(res),
-        images={name: as_image(ax) for name, ax in figures.items()},
-        enough=85,
-        enough_axes=select_ndim(res),
-        axes=[_axis(res, axis) for axis in range(1, min(res.ndim, DESCRIBED_AXES) + 1)],
-        clusters=clusters,
-        most_rows=MOST_ROWS,
-    )
+    environment.filters["count"] = "{:,}".format
+    template = environment.from_string(_resource("page.html"))
+    # The rows that can be searched take the room that all else leaves.
+    taken = len(template.render(content, data="", held_rows=0).encode()) + TEXT_BYTES
+    data, held_rows = payload.json(MOST_BYTES - taken)
+    return template.render(content, data=data, held_rows=held_rows)
 
 
-def _cell(value: Any, digits: int | None = None) -> str:
-    if pd.isna(value):
-        return ""
-    if isinstance(value, float) and digits is not None:
-        return f"{value:z.{digits}f}"
-    if isinstance(value, float):
-        return f"{value:,.0f}" if 9999 <= abs(value) < 1e15 else f"{value:.4g}"
-    return f"{value:,}" if isinstance(value, int) else str(value)
+def _resource(name: str) -> str:
+    return (files(__package__) / name).read_text("utf-8")
 
 
-def _variables(res: Result) -> pd.DataFrame:
-    rows = []
-    for family in res.families:
-        coding, groups = family.coding, res.variables["group"].dropna().to_dict()
-        for name in coding.names:
-            role = "categorical" if name in coding.levels else "numeric"
-            role += "" if family is res.active else ", supplementary"
-            role += f", in {groups[name]}" if name in groups else ""
-            rows.append((name, role, coding.missing.get(name, 0), _describe(coding, name)))
-    return pd.DataFrame(rows, columns=["", "Taken as", "Gaps", "Values"]).set_index("")
-
-
-def _describe(coding: Coding, name: str) -> str:
-    start = coding.starts[coding.positions([name])[0]]
-    if name not in coding.levels:
-        return f"mean {_cell(coding.centre[start])}, deviation {_cell(coding.scale[start])}"
-    levels = coding.levels[name]
-    shares = pd.Series(coding.centre[start : start + len(levels)], levels).nlargest(4)
-    more = f" and {len(levels) - len(shares):,} more" if len(levels) > len(shares) else ""
-    return "; ".join(f"{level} ({100 * share:.3g} %)" for level, share in shares.items()) + more
-
-
-def _axis(res: Result, axis: int) -> dict[str, Any]:
-    """Tabulate an axis's strongest ties, and name what lies at each of its ends."""
-    ties = dimdesc(res, axis)
-    ties.index = pd.Index(
-        [
-            name if level is None else f"{name} = {level}"
-            for name, level in ties[["variable", "level"]].to_numpy()
-        ]
-    )
-    shown = ties.head(LISTED_TIES)
-    table = {
-        "Statistic": [STATISTICS[name] for name in shown["statistic"]],
-        "Value": shown["value"].to_numpy(),
-        "p-value": [f"{p:.1g}" if p >= 1e-4 else "< 0.0001" for p in shown["p_value"]],
-    }
+def _on_the_data(res: Result) -> dict[str, Any]:
+    coding = res.fit.coding
     return {
-        "number": axis,
-        "percent": res.fit.axes.percentages[axis - 1],
-        "ends": _ends(ties[ties["statistic"] != "eta2"], res.fit.coding.tally.sample_size),
-        "table": pd.DataFrame(table, shown.index),
-        "more": len(ties) - len(shown),
+        "method": res.title,
+        "rows": coding.tally.rows,
+        "numeric": coding.n_numeric,
+        "categorical": len(coding.levels),
+        "weights": _weights(coding.tally),
+        "changes": describe_changes(res.preparation.changes),
+        "variables": tables.variables(res),
+        "has_missing": bool(coding.missing),
+        "is_imputed": res.preparation.imputer is not None,
     }
 
 
-def _ends(ties: pd.DataFrame, n: float) -> dict[str, list[str]]:
-    # A v-test is a correlation times the root of n - 1, so levels and numbers share a scale.
-    is_level = ties["statistic"] == "v_test"
-    correlations = ties["value"].mask(is_level, ties["value"] / (n - 1) ** 0.5)
-    least = max(0.3, correlations.abs().max() / 2)
-    ends: dict[str, list[str]] = {"High": [], "Low": []}
-    for name, r, level in zip(ties.index, correlations, is_level, strict=True):
-        near, far = ("High", "Low") if r > 0 else ("Low", "High")
-        if abs(r) >= least:
-            ends[near].append(name if level else f"high {name}")
-            ends[far] += [] if level else [f"low {name}"]
-    return {end: names[:NAMED_AT_AN_END] for end, names in ends.items()}
+def _weights(tally: RowTally) -> str:
+    if isclose(tally.weight, tally.rows) and isclose(tally.effective, tally.rows):
+        return ""
+    kind = "counts" if tally.weight_type == "counts" else "sampling weights"
+    return f"The rows have {kind}, so that they are worth {tally.sample_size:,.0f} observations."
+
+
+def _on_the_axes(figures: Figures, verdicts: list[findings.Verdict]) -> dict[str, Any]:
+    res, parallel = figures.res, figures.parallel
+    axes = findings.describe_axes(res, verdicts)
+    noise = [axis.number for axis in axes if axis.verdict == "noise"]
+    extra = res.sqload_sup
+    return {
+        "ndim": res.ndim,
+        "is_rotated": res.is_rotated,
+        "is_tested": parallel is not None,
+        "on_noise": findings.on_noise(res, parallel, verdicts),
+        "axes": axes,
+        "noise": noise and findings.listed(noise),
+        "ties": {axis.number: tables.ties(axis) for axis in axes if axis.is_described},
+        "eigenvalues": tables.eigenvalues(res, parallel and parallel.table["Threshold"]),
+        "sqload": tables.squared_loadings(res.sqload, verdicts),
+        "sqload_sup": None if extra is None else tables.squared_loadings(extra, verdicts),
+        "RV": tables.rv_coefficients(res.groups.RV) if isinstance(res, MFAmixResult) else None,
+    }
+
+
+def _on_the_clusters(figures: Figures) -> dict[str, Any]:
+    if figures.clusters is None:
+        return {"clusters": []}
+    clusters = findings.describe_clusters(figures.clusters)
+    return {
+        "clusters": clusters,
+        "k": len(figures.clusters.centers),
+        "on_clusters": findings.on_clusters(figures.clusters, figures.parallel),
+        "traits": {cluster.number: tables.traits(cluster) for cluster in clusters},
+    }

@@ -1,0 +1,176 @@
+"""The data that the page's script draws and searches: plotly's figures, and a table of rows.
+
+Every figure comes from `as_plotly`, once for a phone and once for a desktop. Those two share most
+traces, so each distinct trace is stored once. A cloud of rows holds no places or names, only the
+numbers of its rows in the table, which serves every plane, the colours and the search.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from pcamixdata.core.arrays import Integers
+from pcamixdata.plotting.interactive import as_plotly
+from pcamixdata.plotting.interactive.frame import Spec, plain
+from pcamixdata.plotting.interactive.traces import SYMBOLS
+from pcamixdata.plotting.scenes.colouring import colour_rows
+from pcamixdata.plotting.scenes.names import name_text, short, short_names
+from pcamixdata.plotting.scenes.options import Options
+from pcamixdata.plotting.scenes.palette import colour_bar
+from pcamixdata.plotting.scenes.plane import Plane
+from pcamixdata.plotting.scenes.scene import Points, Scene
+from pcamixdata.report.figures import Figures
+from pcamixdata.report.findings import Verdict
+
+# In pixels: a phone's screen less the page's margins, and what fits across a sheet of A4.
+WIDTHS = {"narrow": 358, "wide": 680}
+NARROW_FONT_SIZE = 10.5  # a narrow plot shrinks its labels, which must stay above 9 pixels
+MOST_FIGURE_BYTES = 1_200_000  # no plane is added past this; it takes thousands of levels
+MOST_COLOURED_CELLS = 100_000  # drawn rows times the variables that can colour them
+MOST_COLOURING_VARIABLES = 100
+
+
+def encoded(data: Any) -> bytes:
+    """Write JSON that cannot close the script element it stands in."""
+    return msgspec.json.encode(data, enc_hook=lambda array: array.tolist()).replace(b"<", b"\\u003c")
+
+
+def _packed(values: Any, kind: str) -> Spec:
+    """msgspec writes bytes in base 64, from which the script makes a typed array."""
+    return {"packed": kind, "bytes": np.asarray(values, kind.lower()).tobytes()}
+
+
+class Payload:
+    def __init__(self, figures: Figures, verdicts: list[Verdict]) -> None:
+        self.figures, self.res, self.verdicts = figures, figures.res, verdicts
+        self._traces: dict[bytes, int] = {}  # each one's place in the list of all
+        self._places: dict[int, int] = {}  # of each drawn row, in the table of rows
+        self._tooltips: list[str] = []
+        self.plots = {"eig": [self._plot(figures.scree)]}
+        self.planes: list[tuple[int, int]] = []
+        for plane in figures.planes:
+            if self.planes and sum(map(len, self._traces)) > MOST_FIGURE_BYTES:
+                break
+            self.planes.append(plane)
+            for name, scene in figures.maps_on(plane).items():
+                if name != "clusters" or figures.clusters and figures.clusters.result is self.res:
+                    scene = self._with_verdicts(scene, plane)
+                self.plots.setdefault(name, []).append(self._plot(scene, name == "ind"))
+        self.drawn = np.array(list(self._places), int)
+        self.colourings = self._colourings() if self.res.has_rows else []
+
+    def _with_verdicts(self, scene: Scene, plane: tuple[int, int]) -> Scene:
+        """Say on a map itself that its axis is noise. It already says so of non-response."""
+        verdicts = dict(enumerate(self.verdicts, 1))
+        x, y = (
+            replace(axis, title=f"{axis.title}: {verdicts[number]}")
+            if verdicts.get(number) in ("noise", "one row")
+            else axis
+            for axis, number in zip((scene.x, scene.y), plane, strict=True)
+        )
+        return replace(scene, x=x, y=y)
+
+    def _plot(self, scene: Scene, shares_rows: bool = False) -> Spec:
+        plot = {}
+        for name, width in WIDTHS.items():
+            font_size = NARROW_FONT_SIZE if name == "narrow" else scene.font_size
+            figure = as_plotly(replace(scene, font_size=font_size), width, dark=False).to_dict()
+            traces = figure["data"]
+            for at, layer in enumerate(scene.layers if shares_rows else []):
+                if isinstance(layer, Points) and layer.rows is not None:
+                    traces[at] = self._cloud(traces[at], layer, layer.rows)
+            places = [self._traces.setdefault(encoded(own), len(self._traces)) for own in traces]
+            plot[name] = {"traces": places, "layout": figure["layout"]}
+        return plot
+
+    def _cloud(self, trace: Spec, layer: Points, rows: Integers) -> Spec:
+        for row, tooltip in zip(rows.tolist(), trace["hovertext"], strict=True):
+            if row not in self._places:
+                self._places[row] = len(self._places)
+                self._tooltips.append(tooltip)
+        details = [values for values in layer.details.values() if not np.isnan(values).all()]
+        return {key: trace[key] for key in ("type", "mode", "marker", "hovertemplate")} | {
+            "rows": _packed([self._places[row] for row in rows.tolist()], "Uint16"),
+            "details": [_packed(values, "Float32") for values in details],
+        }
+
+    def _colourings(self) -> list[Spec]:
+        """List the ways to colour the rows, starting with the one that the page opens with."""
+        figures, res = self.figures, self.res
+        colourings: list[Spec] = [{"title": "nothing"}]
+        if figures.coloring_ind is not None:
+            colourings.insert(0, self._colouring(figures.coloring_ind))
+        if figures.clusters is not None:
+            colourings.append(self._colouring(figures.clusters.cluster.astype("category"), {}))
+        # Supplementary variables come first, and then those that follow the axes most closely.
+        ranked = pd.concat(
+            own.sum(axis=1).sort_values(ascending=False, kind="stable")
+            for own in (res.sqload_sup, res.sqload)
+            if own is not None
+        ).index.unique()
+        count = min(MOST_COLOURED_CELLS // len(self.drawn), MOST_COLOURING_VARIABLES)
+        titles = {colouring["title"] for colouring in colourings}
+        names = sorted(set(ranked[:count]) - titles, key=str.casefold)
+        return colourings + [self._colouring(name) for name in names]
+
+    def _colouring(self, by: Any, colours: Any = None) -> Spec:
+        found = colour_rows(Plane(self.res, Options(coloring_ind=by, col_ind=colours)), 0)
+        title = found.title or "the given values"
+        names = short_names(own.name or "" for own in found.classes)
+        colouring = {
+            "title": title,
+            "heading": plain(short(title)),
+            "codes": _packed(found.codes[self.drawn], "Uint8" if len(names) < 256 else "Uint32"),
+            "classes": [
+                {
+                    "name": plain(name),
+                    "marker": {"color": own.colour, "symbol": SYMBOLS[own.marker]},
+                }
+                for name, own in zip(names, found.classes, strict=True)
+            ],
+        }
+        if found.shades is None:
+            return colouring
+        bar = colour_bar(title, found.shades[self.drawn])
+        scale = {"colorscale": list(zip(np.linspace(0, 1, 9), bar.colours[::8], strict=True))}
+        scale |= {"cmin": bar.low, "cmax": bar.high}
+        return colouring | {"shades": _packed(found.shades[self.drawn], "Float32"), "scale": scale}
+
+    def json(self, room: int) -> tuple[str, int]:
+        """Return the data in about `room` bytes, and how many rows can be found in it."""
+        data = {
+            "traces": [msgspec.Raw(trace) for trace in self._traces],
+            "plots": self.plots,
+            "planes": self.planes,
+            "tooltips": self._tooltips,
+            "colourings": self.colourings,
+        }
+        if not self.res.has_rows:
+            return encoded(data).decode(), 0
+        rows = self._rows(room - len(encoded(data)))
+        return encoded(data | {"rows": rows}).decode(), len(rows["names"])
+
+    def _rows(self, room: int) -> Spec:
+        """Tabulate the rows that are drawn, and then as many others as fit, from the top."""
+        labels, clusters, ndim = self.res.labels(), self.figures.clusters, self.figures.mapped_axes
+        # Base 64 takes 4 letters for 3 bytes. A name has two quotes and a comma.
+        row_bytes = (2 * ndim + 2 * (clusters is not None)) * 4 / 3
+        others = np.arange(min(len(labels), max(room, 0) // row_bytes), dtype=int)
+        rows = np.append(self.drawn, others[~np.isin(others, self.drawn)])
+        names = [name_text(label) for label in labels[rows].tolist()]
+        sizes = np.cumsum([len(name.encode()) + 5 * name.count("<") + 3 for name in names])
+        fitting = np.count_nonzero(sizes + row_bytes * np.arange(1, len(rows) + 1) <= room)
+        rows = rows[: max(fitting, len(self.drawn))]
+        # Scores are whole thousandths, or coarser where the furthest would not fit in 16 bits.
+        scores = self.res.scores.to_numpy()[rows, :ndim].T
+        reach = np.abs(scores).max(axis=1).clip(1e-9)
+        digits = np.floor(np.log10(np.iinfo(np.int16).max / reach)).clip(max=3)
+        return {
+            "names": names[: len(rows)],
+            "digits": digits,
+            "scores": [_packed(own, "Int16") for own in (scores * 10 ** digits[:, None]).round()],
+            "clusters": clusters and _packed(clusters.cluster.to_numpy()[rows], "Uint16"),
+        }
