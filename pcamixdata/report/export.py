@@ -1,9 +1,10 @@
 """Writing an analysis to a folder, and a table to a CSV file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 from os import PathLike
 from pathlib import Path
@@ -18,7 +19,7 @@ from pcamixdata.files.folders import ResultsFolder
 from pcamixdata.files.models import model_text
 from pcamixdata.files.spreadsheets import BLOCK_ROWS, check_workbook, save_csv, save_workbook
 from pcamixdata.interpret.description import dimdesc
-from pcamixdata.report.figures import draw_figures
+from pcamixdata.report.figures import Figures
 from pcamixdata.report.page import render_report
 from pcamixdata.results.analysis import Result, check_result
 from pcamixdata.results.slots import Slots
@@ -123,12 +124,12 @@ def write_results(
 
 @dataclass(frozen=True)
 class Output:
-    """What a folder of results will hold. Making it computes everything and writes nothing."""
+    """What a folder of results will hold. Making it checks everything and writes nothing."""
 
     model: str
     tables: dict[str, pd.DataFrame]
     figures: dict[str, "Axes"]
-    page: str
+    page: Callable[[Sequence[str]], str]  # it takes notes on the rows that were scored meanwhile
     workbook: bool
 
     @classmethod
@@ -142,7 +143,7 @@ class Output:
         facts: Mapping[str, str] | None,
     ) -> Self:
         tables = dict(_tables(check_result(res)))
-        figures = draw_figures(res, clusters, coloring_ind)
+        figures = Figures(res, clusters, coloring_ind)
         tables["dimdesc"] = dimdesc(res).set_index("dim")
         if clusters is not None:
             tables["clusters"] = clusters.cluster.to_frame()
@@ -150,12 +151,18 @@ class Output:
             tables["cluster_description"] = clusters.description.set_index("group")
         if workbook:
             check_workbook(tables)
-        page = render_report(res, figures, clusters, title, facts)
+        page = partial(render_report, figures, title, facts)
         # Clusters from the fit of other columns could not score this model's rows.
         is_own = clusters is not None and clusters.result.fit.coding is res.fit.coding
-        return cls(model_text(res, clusters if is_own else None), tables, figures, page, workbook)
+        model = model_text(res, clusters if is_own else None)
+        return cls(model, tables, figures.drawn(), page, workbook)
 
-    def write(self, folder: ResultsFolder, scores: Iterable[pd.DataFrame] | None) -> list[Path]:
+    def write(
+        self,
+        folder: ResultsFolder,
+        scores: Iterable[pd.DataFrame] | None,
+        row_notes: Sequence[str] = (),
+    ) -> list[Path]:
         with folder.replacing() as draft:
             if scores is not None:
                 save_csv(scores, draft / "ind_coord.csv")
@@ -164,8 +171,8 @@ class Output:
                     save_workbook(self.tables, draft / "results.xlsx")
                 for name, ax in self.figures.items():
                     ax.figure.figure.savefig(draft / f"{name}.png", dpi=150)
+                (draft / "report.html").write_text(self.page(row_notes), encoding="utf-8")
             (draft / "model.json").write_text(self.model, encoding="utf-8")
-            (draft / "report.html").write_text(self.page, encoding="utf-8")
             return [folder.path / file.name for file in sorted(draft.iterdir())]
 
 

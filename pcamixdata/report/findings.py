@@ -1,4 +1,4 @@
-"""What the analysis found, in plain words: which axes stand out, and what they and clusters mean."""
+"""The findings in plain words: which axes stand out, and what they and the clusters mean."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -66,7 +66,9 @@ def listed(numbers: Iterable[int]) -> str:
     return f"axes {', '.join(map(str, others))} and {last}" if others else f"axis {last}"
 
 
-def judge_axes(res: Result, parallel: ParallelAnalysis | None, notes: Sequence[str]) -> list[Verdict]:
+def judge_axes(
+    res: Result, parallel: ParallelAnalysis | None, notes: Sequence[str]
+) -> list[Verdict]:
     """Say what each kept axis is. A rotated one is what most of its variance comes from."""
     T = res.fit.T
     variances = T**2 * res.fit.principal.variances[: len(T), None]
@@ -186,4 +188,6 @@ def on_clusters(clusters: Clusters, parallel: ParallelAnalysis | None) -> str:
             text += ". No such axis stands out from noise, so the clusters may be arbitrary"
         elif real < ndim:
             text += f", of which {real} stand{'s' * (real == 1)} out from noise"
-    return f"{text}. Any table can be cut into clusters: they sum it up, and prove no natural groups."
+    return (
+        f"{text}. Any table can be cut into clusters: they sum it up, and prove no natural groups."
+    )

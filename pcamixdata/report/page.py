@@ -140,7 +140,7 @@ def _on_the_axes(figures: Figures, verdicts: list[findings.Verdict]) -> dict[str
         "axes": axes,
         "noise": noise and findings.listed(noise),
         "ties": {axis.number: tables.ties(axis) for axis in axes if axis.is_described},
-        "eigenvalues": tables.eigenvalues(res, parallel and parallel.table["Threshold"]),
+        "eigenvalues": tables.eigenvalues(res, parallel),
         "sqload": tables.squared_loadings(res.sqload, verdicts),
         "sqload_sup": None if extra is None else tables.squared_loadings(extra, verdicts),
         "RV": tables.rv_coefficients(res.groups.RV) if isinstance(res, MFAmixResult) else None,

@@ -35,7 +35,9 @@ MOST_COLOURING_VARIABLES = 100
 
 def encoded(data: Any) -> bytes:
     """Write JSON that cannot close the script element it stands in."""
-    return msgspec.json.encode(data, enc_hook=lambda array: array.tolist()).replace(b"<", b"\\u003c")
+    return msgspec.json.encode(data, enc_hook=lambda array: array.tolist()).replace(
+        b"<", b"\\u003c"
+    )
 
 
 def _packed(values: Any, kind: str) -> Spec:
@@ -56,7 +58,8 @@ class Payload:
                 break
             self.planes.append(plane)
             for name, scene in figures.maps_on(plane).items():
-                if name != "clusters" or figures.clusters and figures.clusters.result is self.res:
+                # Clusters may have been made on the axes of another result.
+                if name != "clusters" or (figures.clusters and figures.clusters.result is self.res):
                     scene = self._with_verdicts(scene, plane)
                 self.plots.setdefault(name, []).append(self._plot(scene, name == "ind"))
         self.drawn = np.array(list(self._places), int)
@@ -135,7 +138,8 @@ class Payload:
         if found.shades is None:
             return colouring
         bar = colour_bar(title, found.shades[self.drawn])
-        scale = {"colorscale": list(zip(np.linspace(0, 1, 9), bar.colours[::8], strict=True))}
+        steps = np.linspace(0, 1, len(bar.colours))
+        scale: Spec = {"colorscale": list(zip(steps, bar.colours, strict=True))}
         scale |= {"cmin": bar.low, "cmax": bar.high}
         return colouring | {"shades": _packed(found.shades[self.drawn], "Float32"), "scale": scale}
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pcamixdata.clustering.traits import figure
 from pcamixdata.core.coding import Coding
+from pcamixdata.interpret.parallel import ParallelAnalysis
 from pcamixdata.report.findings import AxisFinding, ClusterFinding, Verdict, level_phrase
 from pcamixdata.results.analysis import Result
 
@@ -47,11 +48,11 @@ def _p_value(p: float) -> str:
     return f"{p:.2g}" if p >= LEAST_P_VALUE else f"< {LEAST_P_VALUE}"
 
 
-def eigenvalues(res: Result, thresholds: pd.Series | None) -> Table:
+def eigenvalues(res: Result, parallel: ParallelAnalysis | None) -> Table:
     eig = res.unrotated.eig.set_axis(["Eigenvalue", "Inertia (%)", "Cumulative (%)"], axis=1)
     eig = eig.head(max(LISTED_EIGENVALUES, res.ndim))
-    if thresholds is not None:
-        eig.insert(1, "Threshold of noise", thresholds)
+    if parallel is not None:
+        eig.insert(1, "Threshold of noise", parallel.table["Threshold"])
     return _numbers(eig.set_axis(range(1, len(eig) + 1)), "Axis", "axes")
 
 
@@ -103,7 +104,9 @@ def traits(cluster: ClusterFinding) -> Table:
         name = line["phrase"]
         if line["supplementary"]:
             name += f" (supplementary; p-value {_p_value(line['p_value'])})"
-        rows.append([name, write(line["in_group"]), write(line["overall"]), f"{line['v_test']:.1f}"])
+        rows.append(
+            [name, write(line["in_group"]), write(line["overall"]), f"{line['v_test']:.1f}"]
+        )
     return Table(["Trait", "In the cluster", "Overall", "v-test"], rows)
 
 
