@@ -1,16 +1,22 @@
 """What an imputation learned, and the filling of any rows with it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from pcamixdata.core.arrays import Floats, Integers, Sparse, blocks
 from pcamixdata.core.coding import Coding, RowTally
+from pcamixdata.core.imputation import Imputation, VanishedLevel
 from pcamixdata.core.incomplete import Estimate, Incomplete
 from pcamixdata.core.table import Factor, Table
+
+# A bootstrap sample's axes need only be found to well within their sampling error.
+SAMPLE_CHANGE, SAMPLE_ROUNDS = 1e-6, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +31,14 @@ class AxesImputer:
     centre: Floats
     scale: Floats
     loadings: Floats  # L, with a column for each axis
+    ridge: float = 1.0  # what it was learned with; filling does not need it
 
     @classmethod
-    def of(cls, coding: Coding, estimate: Estimate) -> "AxesImputer":
+    def of(cls, coding: Coding, estimate: Estimate, ridge: float) -> "AxesImputer":
         """Take an estimate of the coded table back to the variables' own units."""
         centre = coding.centre + coding.scale * estimate.centre
         scale = coding.scale * estimate.scale
-        return cls(coding.numeric, coding.levels, centre, scale, estimate.loadings)
+        return cls(coding.numeric, coding.levels, centre, scale, estimate.loadings, ridge)
 
     @cached_property
     def coding(self) -> Coding:
@@ -63,6 +70,17 @@ class AxesImputer:
             fractions=fractions,
             before_imputation=table,
         )
+
+    def fill_afresh(self, table: Table) -> Table:
+        """Impute another sample from its own axes, with the same settings."""
+        imputation = Imputation.of(table, self.ridge)
+        rounds = imputation.rounds(min(self.loadings.shape[1], imputation.most_axes))
+        last = next(rounds)
+        with suppress(VanishedLevel):  # a rare level, in one sample, must not stop the others
+            for last in islice(rounds, SAMPLE_ROUNDS):
+                if last.change <= SAMPLE_CHANGE:
+                    break
+        return AxesImputer.of(imputation.coding, last.estimate, self.ridge).fill(table)
 
     def _own_variables(self, table: Table) -> Table:
         """Put the table in the imputer's columns. Unknown levels and absent columns are missing."""

@@ -128,8 +128,13 @@ class Table:
     def reweighted(self, weights: Floats | None) -> "Table":
         return self._changed(lambda table: table.reweighted(weights), weights=weights)
 
-    def resampled(self, random: np.random.Generator) -> "Table":
-        """Draw a bootstrap sample: of the rows, or of the individuals that the weights count."""
+    def resampled(self, random: np.random.Generator, imputer: "Imputer | None" = None) -> "Table":
+        """Draw a bootstrap sample: of the rows, or of the individuals that the weights count.
+
+        Imputed cells are no evidence, so each sample is imputed afresh.
+        """
+        if imputer is not None and self.before_imputation is not None:
+            return imputer.fill_afresh(self.before_imputation.resampled(random))
         if self.weights is not None and self.weight_type == "counts":
             total = min(max(round(self.weights.sum()), 2), np.iinfo(np.int64).max // 2)
             counts = random.multinomial(total, self.weights / self.weights.sum())
@@ -176,3 +181,6 @@ class Imputer(Protocol):
 
     def fill(self, table: Table) -> Table:
         """Return the table with complete `numbers`, `fractions` and `before_imputation`."""
+
+    def fill_afresh(self, table: Table) -> Table:
+        """The same, after learning again from this table."""

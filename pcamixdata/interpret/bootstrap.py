@@ -19,6 +19,8 @@ from pcamixdata.tables.progress import with_progress
 
 Resampled: TypeAlias = Literal["eig", "sqload", "quanti", "levels"]
 
+RANGES = {"eig": (0, np.inf), "sqload": (0, 1), "quanti": (-1, 1), "levels": (-np.inf, np.inf)}
+STABLE = 0.95  # the congruence from which two factors are usually taken to be the same
 SPARE_AXES = 2  # the last kept axis may come back a little further down
 
 
@@ -86,7 +88,14 @@ class Bootstrap(Slots):
     @slot
     def sqload(self) -> Interval:
         """Limits for the squared loadings."""
-        return self._interval("sqload", self._result.sqload)
+        limits = self._interval("sqload", self._result.sqload)
+        if self.quanti is None:
+            return limits
+        # A number's r² has the limits of its r, squared. They start at 0 if r could be 0.
+        low, high, lower, upper = self.quanti.lower, self.quanti.upper, limits.lower, limits.upper
+        lower.iloc[: len(low)] = np.maximum(low.to_numpy(), -high.to_numpy()).clip(0) ** 2
+        upper.iloc[: len(low)] = np.maximum(-low, high) ** 2
+        return Interval(lower.fillna(0), upper.fillna(limits.upper))
 
     @slot
     def quanti(self) -> Interval | MaybeNone:
@@ -124,13 +133,13 @@ class Bootstrap(Slots):
         B = len(values)
         tail = max((B + 1) * (1 - self._level) / 2 - 1, 0) / (B - 1)
         lower, upper = values.quantile([tail, 1 - tail]).to_numpy().reshape(2, *table.shape)
-        if name in ("eig", "sqload"):
-            # Noise inflates a sum of squares: once in the sample, and once more in its resamples.
-            bias = values.mean().to_numpy().reshape(table.shape) - estimate
-            # A squared loading shrinks only where the axis is unstable, and is no larger for that.
-            bias = bias.clip(0) if name == "sqload" else bias
-            lower = np.minimum(lower - 2 * bias, estimate).clip(0)
-            upper = np.maximum(upper - 2 * bias, estimate)
+        # An estimate's bias comes once in the sample, and once more in the samples drawn from it.
+        bias = values.mean().to_numpy().reshape(table.shape) - estimate
+        if name != "eig":
+            # Where an axis does not come back, its loadings shrink, and are no larger for that.
+            bias *= (self.stability.to_numpy() >= STABLE) | (bias * estimate > 0)
+        lower = np.minimum(lower - 2 * bias, estimate).clip(*RANGES[name])
+        upper = np.maximum(upper - 2 * bias, estimate).clip(*RANGES[name])
         return Interval(*(pd.DataFrame(own, table.index, table.columns) for own in (lower, upper)))
 
     def sections(self) -> list[Section]:
@@ -144,7 +153,7 @@ def bootstrap(res: Result, B: int = 200, *, level: float = 0.95, seed: int = 0) 
     """Repeat an analysis on samples of its rows, for confidence intervals and stability.
 
     Each sample's axes are matched to the result's, and given their signs, before they are
-    summarized. A rotation is done again in each sample.
+    summarized. A rotation or an imputation is done again in each sample.
 
     Parameters
     ----------
@@ -176,7 +185,7 @@ def bootstrap(res: Result, B: int = 200, *, level: float = 0.95, seed: int = 0) 
     table, random = fit.matrix.table, np.random.default_rng(check_count("seed", seed, least=0))
     ndim = res.ndim + (0 if res.is_rotated else SPARE_AXES)
     replicates = [
-        _matched(fit.axes, fit.refit(table.resampled(random), ndim))
+        _matched(fit.axes, fit.refit(table.resampled(random, res.preparation.imputer), ndim))
         for _ in with_progress(range(B), "Resampling", "samples")
     ]
     return Bootstrap(res, replicates, float(level))

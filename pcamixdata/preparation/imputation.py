@@ -35,7 +35,7 @@ from pcamixdata.tables.alignment import align_levels
 from pcamixdata.tables.checks import check_finite
 from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.columns import read_columns
-from pcamixdata.tables.frames import Kind, TableLike
+from pcamixdata.tables.frames import TableLike, kinds_of
 from pcamixdata.tables.prepared import Change, Preparation, PreparedTable
 from pcamixdata.tables.progress import with_progress
 
@@ -250,7 +250,7 @@ def _learn(table: Table, ncp: int, settings: Settings) -> tuple[AxesImputer, int
     try:
         for count, last in enumerate(rounds, 1):
             if last.change <= settings.threshold / STRICTER:
-                return AxesImputer.of(coding, last.estimate), count
+                return AxesImputer.of(coding, last.estimate, settings.ridge), count
     except VanishedLevel as error:
         at = error.args[0] - coding.n_numeric
         name, level = coding.level_owners[at], coding.level_names[at]
@@ -262,7 +262,7 @@ def _learn(table: Table, ncp: int, settings: Settings) -> tuple[AxesImputer, int
         "are not final. Use fewer axes, or allow more rounds.",
         ConvergenceWarning,
     )
-    return AxesImputer.of(coding, last.estimate), settings.maxiter
+    return AxesImputer.of(coding, last.estimate, settings.ridge), settings.maxiter
 
 
 def _check_fractions(coding: Coding) -> None:
@@ -287,8 +287,7 @@ def _check_fractions(coding: Coding) -> None:
 
 
 def _filled_table(imputer: AxesImputer, frame: pd.DataFrame, are_new: bool = False) -> Table:
-    kinds = dict.fromkeys(imputer.numeric, Kind.NUMERIC)
-    kinds |= dict.fromkeys(imputer.levels, Kind.CATEGORICAL)
+    kinds = kinds_of(imputer.numeric, imputer.levels)
     table, unseen = align_levels(read_columns(frame, kinds, copy=False), imputer.levels)
     if unseen and are_new:
         found = "; ".join(f"{name!r} has {quoted(counts, 5)}" for name, counts in unseen.items())

@@ -169,8 +169,8 @@ def test_selvar_and_the_extreme_cuts(housing):
 
 def test_results_cannot_be_edited_and_can_be_pickled(housing):
     tree = hclustvar(housing)
-    with pytest.raises(ValueError, match="read-only"):
-        tree.height[0] = 9
+    tree.height[0] = 9
+    assert tree.height[0] < 1
     assert_same_partition(pickle.loads(pickle.dumps(cutreevar(tree, 2))), cutreevar(tree, 2))
 
 

@@ -13,6 +13,7 @@ from pcamixdata import (
     bootstrap,
     dimdesc,
     flip,
+    imputeFAMD,
     loadings,
     predict,
     supvar,
@@ -72,6 +73,27 @@ def test_intervals_cover_the_truth(rng, name, weighted):
         )
     rates = pd.DataFrame(covered).mean()
     assert rates.between(0.90, 0.98).all(), rates
+
+
+def test_intervals_allow_for_imputation(rng):
+    def fit(rows):
+        table = planted(rng, rows)
+        return PCAmix(imputeFAMD(table.mask(rng.random(table.shape) < 0.25)), ndim=1)
+
+    truth, covered = fit(100_000).sqload.round(4), []
+    for seed in range(25):
+        limits = bootstrap(fit(400), 40, seed=seed).sqload
+        covered.append(((limits.lower <= truth) & (truth <= limits.upper)).mean(axis=None))
+    assert 0.90 <= np.mean(covered) <= 0.98
+
+
+@pytest.mark.parametrize("weights", [None, np.arange(60) % 3 + 1])
+def test_an_imputed_sample_may_lack_a_level(rng, weights):
+    table = planted(rng, 60).astype({"noise": object})
+    table = table.mask(rng.random(table.shape) < 0.1)
+    table.loc[0, "noise"] = "rare"
+    res = PCAmix(imputeFAMD(table, weight_row=weights, weight_type="counts"))
+    assert bootstrap(res, 20).sqload.upper.notna().all(axis=None)
 
 
 def test_noise_axes_look_unstable(rng):

@@ -205,7 +205,8 @@ def stability(tree: VariableTree, B: int = 100, graph: bool = False, *, seed: in
         raise InputError("stability needs three variables or more, as two have no cut to compare.")
     original, indices = tree.tree.uniting_joins(), np.empty((B, p - 2))
     for sample in with_progress(range(B), "Resampling", "samples"):
-        again = grow_tree(_dense(remeasure(tree.table.resampled(random))))
+        rows = tree.table.resampled(random, tree.preparation.imputer)
+        again = grow_tree(_dense(remeasure(rows)))
         indices[sample] = adjusted_rand(original, again.uniting_joins(), p)
     result = Stability(indices, tree)
     if graph:

@@ -28,18 +28,12 @@ def _heading(title: str, coding: Coding) -> str:
     )
 
 
-def _unless_imputed(coding: Coding, preparation: Preparation) -> list[str]:
-    return weakened_ties_notes(coding) if preparation.imputer is None else []
-
-
-def _read_only(values: np.ndarray) -> np.ndarray:
-    view = values.view()
-    view.flags.writeable = False
-    return view
-
-
 def _cut_labels(first: int, last: int) -> pd.Index:
     return pd.Index([f"P{k}" for k in range(first, last + 1)])
+
+
+def _unless_imputed(coding: Coding, preparation: Preparation) -> list[str]:
+    return weakened_ties_notes(coding) if preparation.imputer is None else []
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -56,17 +50,17 @@ class VariableTree(Slots):
     def merge(self) -> Integers:
         """The two sides of each join: -j is variable j, and i is the i-th join."""
         nodes, p = np.array(self.tree.joins), self.tree.n_variables
-        return _read_only(np.where(nodes < p, -nodes - 1, nodes - p + 1))
+        return np.where(nodes < p, -nodes - 1, nodes - p + 1)
 
     @slot
     def height(self) -> Floats:
         """The homogeneity that each join loses."""
-        return _read_only(self.tree.heights)
+        return self.tree.heights
 
     @slot
     def order(self) -> Integers:
         """The numbers of the variables, from the left of the dendrogram."""
-        return _read_only(self.tree.order + 1)
+        return self.tree.order + 1
 
     @slot
     def labels(self) -> list[str]:
