@@ -57,7 +57,7 @@ def run_fit(given: Namespace) -> Iterator[str]:
     row_notes: list[str] = []
     scores = _streamed_scores(result, active, row_notes) if given.chunksize else None
     with cleaning_up():
-        written = output.write(folder, scores)
+        written = output.write(folder, scores, row_notes)
     sections = [account(facts, result), summary(result), *row_notes]
     if clusters is not None:
         sections.append(summary(clusters))

@@ -1,5 +1,7 @@
 """Running the command, so that a user's mistake is one line and never a traceback."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -13,6 +15,7 @@ PIPE_CLOSED = 141  # the exit status that shells give when the reader of a pipe 
 
 
 def main(argv: list[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # Python would spend 0.3 s collecting garbage as it exits
     with stopping_with_a_line():
         from pcamixdata.cli.arguments import build_parser  # only now, as it loads pandas
 
