@@ -1,7 +1,8 @@
 """An analysis's standard plots. The report and the PNG files of a folder share their scenes."""
 
+import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from pcamixdata.errors import InputError
 from pcamixdata.interpret.parallel import ParallelAnalysis, parallel_analysis
 from pcamixdata.plotting.dispatch import maps, scene_of
 from pcamixdata.plotting.scenes.options import Choice
-from pcamixdata.plotting.scenes.scene import Scene
+from pcamixdata.plotting.scenes.scene import Marks, Scene
 from pcamixdata.results.analysis import Result, check_result
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ CONTRIBUTION_PLOTS = 3
 MOST_MAPPED_AXES = 10
 MOST_DRAWN_ROWS = 5000  # on a map of the report, which holds many of them
 FIRST_PLANE = (1, 2)
+BEFORE_A_SIGN = re.compile("(?<=.)=(?=[<>])")
 
 
 class Figures:
@@ -57,7 +59,7 @@ class Figures:
         return self._variable_maps(FIRST_PLANE)
 
     def _variable_maps(self, plane: tuple[int, int]) -> dict[Choice, Scene]:
-        return {
+        scenes: dict[Choice, Scene] = {
             choice: scene_of(
                 self.res,
                 choice,
@@ -68,6 +70,9 @@ class Figures:
             for choice in maps(self.res)
             if choice != "ind"
         }
+        if "levels" in scenes:
+            _part_signs(scenes["levels"])
+        return scenes
 
     def maps_on(self, plane: tuple[int, int]) -> dict[str, Scene]:
         """Return the report's maps. The page itself colours the rows."""
@@ -93,3 +98,12 @@ class Figures:
         if self.clusters is not None:
             scenes["clusters"] = scene_of(self.clusters, "ind")
         return {name: as_figure(scene).axes[0] for name, scene in scenes.items()}
+
+
+def _part_signs(scene: Scene) -> None:
+    """Write the level "size=<5" as "size: <5", lest it be read as "at most 5"."""
+    for label in scene.labels:
+        label.text = BEFORE_A_SIGN.sub(": ", label.text)
+    for layer in scene.layers:
+        if isinstance(layer, Marks) and layer.names is not None:
+            layer.names = layer.names.map(partial(BEFORE_A_SIGN.sub, ": "))

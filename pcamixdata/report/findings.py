@@ -50,7 +50,10 @@ class AxisFinding:
                 ends[far].append(f"low {name}")
             else:
                 ends[near].append(level_phrase(name, level))
-        return {end: names[:NAMED_AT_AN_END] for end, names in ends.items() if names}
+        for names in ends.values():
+            if len(names) > NAMED_AT_AN_END:
+                names[NAMED_AT_AN_END:] = [f"and {len(names) - NAMED_AT_AN_END:,} more"]
+        return {end: names for end, names in ends.items() if names}
 
 
 def level_phrase(variable: str, level: str) -> str:
@@ -134,7 +137,7 @@ def on_noise(res: Result, parallel: ParallelAnalysis | None, verdicts: list[Verd
     if parallel.ndim > res.ndim:
         sentences.append(
             f"This analysis {'rotated' if res.is_rotated else 'kept'} only {res.ndim}. "
-            f"Run it again with {parallel.ndim} axes to see the others."
+            "To see the others, run it again with more axes."
         )
     elif res.is_rotated and parallel.ndim < res.ndim:
         sentences.append(

@@ -54,17 +54,18 @@ function addKey(layout, { classes = [], codes, scale, heading }) {
   const keys = classes.flatMap(({ name, marker }, code) => name && codes.includes(code)
     ? { name, x: [null], y: [null], mode: "markers", marker: { ...marker, size: 8 }, legendgroup: `class ${code}` }
     : []);
-  const across = Math.max(1, Math.floor(layout.width / Math.max(...keys.map((key) => 7 * key.name.length + 60))));
-  const title = { text: heading, side: "top" };
-  const bottom = { orientation: "h", yref: "container", y: 0, yanchor: "bottom", title };
+  const across = Math.max(1, Math.floor(0.8 * layout.width / Math.max(...keys.map((key) => 7 * key.name.length + 45))));
+  const plotHeight = layout.height - layout.margin.t - layout.margin.b;
+  // Make room under the plot, and return the place of what goes there.
+  const below = (lines) => {
+    const y = -layout.margin.b / plotHeight;
+    layout.margin.b += LEGEND_LINE * lines;
+    layout.height += LEGEND_LINE * lines;
+    return { orientation: "h", x: 0.5, xanchor: "center", y, yanchor: "top", title: { text: heading, side: "top" } };
+  };
+  if (scale) layout.coloraxis = { ...scale, colorbar: { ...below(4), thickness: 12, len: 0.8, outlinewidth: 0 } };
+  if (keys.length) layout.legend = { ...below(Math.ceil(keys.length / across) + 1.5), tracegroupgap: 0 };
   layout.showlegend = keys.length > 0;
-  layout.legend = { ...bottom, tracegroupgap: 0, maxheight: layout.height };
-  if (keys.length) layout.height += LEGEND_LINE * (Math.ceil(keys.length / across) + 1);
-  if (scale) {
-    layout.coloraxis = { ...scale, colorbar: { ...bottom, thickness: 12, len: 0.6, x: 1, xanchor: "right", outlinewidth: 0 } };
-    layout.legend.title = {};
-    layout.height += 3 * LEGEND_LINE;
-  }
   return keys;
 }
 

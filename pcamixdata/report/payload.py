@@ -27,8 +27,8 @@ from pcamixdata.report.findings import Verdict
 
 # In pixels: a phone's screen less the page's margins, and what fits across a sheet of A4.
 WIDTHS = {"narrow": 358, "wide": 680}
-NARROW_FONT_SIZE = 10.5  # a narrow plot shrinks its labels, which must stay above 9 pixels
-MOST_FIGURE_BYTES = 1_200_000  # no plane is added past this; it takes thousands of levels
+NARROW_FONT_SIZE = 11  # a narrow plot shrinks its labels, which must stay above 9 pixels
+MOST_FIGURE_BYTES = 1_800_000  # past this, no plane is added: the rest is for colours and rows
 MOST_COLOURED_CELLS = 100_000  # drawn rows times the variables that can colour them
 MOST_COLOURING_VARIABLES = 100
 
@@ -40,9 +40,13 @@ def encoded(data: Any) -> bytes:
     )
 
 
-def _packed(values: Any, kind: str) -> Spec:
+def _packed(values: np.ndarray) -> Spec:
     """msgspec writes bytes in base 64, from which the script makes a typed array."""
-    return {"packed": kind, "bytes": np.asarray(values, kind.lower()).tobytes()}
+    return {"packed": values.dtype.name.capitalize(), "bytes": values.tobytes()}
+
+
+def _packed_codes(codes: Any) -> Spec:
+    return _packed(np.asarray(codes, np.min_scalar_type(np.max(codes, initial=0))))
 
 
 class Payload:
@@ -54,7 +58,7 @@ class Payload:
         self.plots = {"eig": [self._plot(figures.scree)]}
         self.planes: list[tuple[int, int]] = []
         for plane in figures.planes:
-            if self.planes and sum(map(len, self._traces)) > MOST_FIGURE_BYTES:
+            if self.planes and self._figure_bytes() > MOST_FIGURE_BYTES:
                 break
             self.planes.append(plane)
             for name, scene in figures.maps_on(plane).items():
@@ -64,6 +68,16 @@ class Payload:
                 self.plots.setdefault(name, []).append(self._plot(scene, name == "ind"))
         self.drawn = np.array(list(self._places), int)
         self.colourings = self._colourings() if self.res.has_rows else []
+
+    @property
+    def _row_bytes(self) -> float:
+        """What a row's scores and cluster take, at 2 bytes each. Base 64 adds a third."""
+        return 2 * (self.figures.mapped_axes + 1) * 4 / 3
+
+    def _figure_bytes(self) -> float:
+        """Count the traces, and the rows that they draw. A name is held plain and as a tooltip."""
+        of_rows = 2 * len(encoded(self._tooltips)) + self._row_bytes * len(self._places)
+        return sum(map(len, self._traces)) + of_rows
 
     def _with_verdicts(self, scene: Scene, plane: tuple[int, int]) -> Scene:
         """Say on a map itself that its axis is noise. It already says so of non-response."""
@@ -96,8 +110,8 @@ class Payload:
                 self._tooltips.append(tooltip)
         details = [values for values in layer.details.values() if not np.isnan(values).all()]
         return {key: trace[key] for key in ("type", "mode", "marker", "hovertemplate")} | {
-            "rows": _packed([self._places[row] for row in rows.tolist()], "Uint16"),
-            "details": [_packed(values, "Float32") for values in details],
+            "rows": _packed_codes([self._places[row] for row in rows.tolist()]),
+            "details": [_packed(values.astype(np.float32)) for values in details],
         }
 
     def _colourings(self) -> list[Spec]:
@@ -126,7 +140,7 @@ class Payload:
         colouring = {
             "title": title,
             "heading": plain(short(title)),
-            "codes": _packed(found.codes[self.drawn], "Uint8" if len(names) < 256 else "Uint32"),
+            "codes": _packed_codes(found.codes[self.drawn]),
             "classes": [
                 {
                     "name": plain(name),
@@ -137,11 +151,12 @@ class Payload:
         }
         if found.shades is None:
             return colouring
-        bar = colour_bar(title, found.shades[self.drawn])
+        shades = found.shades[self.drawn]
+        bar = colour_bar(title, shades)
         steps = np.linspace(0, 1, len(bar.colours))
         scale: Spec = {"colorscale": list(zip(steps, bar.colours, strict=True))}
         scale |= {"cmin": bar.low, "cmax": bar.high}
-        return colouring | {"shades": _packed(found.shades[self.drawn], "Float32"), "scale": scale}
+        return colouring | {"shades": _packed(shades.astype(np.float32)), "scale": scale}
 
     def json(self, room: int) -> tuple[str, int]:
         """Return the data in about `room` bytes, and how many rows can be found in it."""
@@ -160,21 +175,20 @@ class Payload:
     def _rows(self, room: int) -> Spec:
         """Tabulate the rows that are drawn, and then as many others as fit, from the top."""
         labels, clusters, ndim = self.res.labels(), self.figures.clusters, self.figures.mapped_axes
-        # Base 64 takes 4 letters for 3 bytes. A name has two quotes and a comma.
-        row_bytes = (2 * ndim + 2 * (clusters is not None)) * 4 / 3
-        others = np.arange(min(len(labels), max(room, 0) // row_bytes), dtype=int)
+        others = np.arange(min(len(labels), max(room, 0) // self._row_bytes), dtype=int)
         rows = np.append(self.drawn, others[~np.isin(others, self.drawn)])
         names = [name_text(label) for label in labels[rows].tolist()]
-        sizes = np.cumsum([len(name.encode()) + 5 * name.count("<") + 3 for name in names])
-        fitting = np.count_nonzero(sizes + row_bytes * np.arange(1, len(rows) + 1) <= room)
+        sizes = np.cumsum([len(encoded(name)) + len(",") for name in names])
+        fitting = np.count_nonzero(sizes + self._row_bytes * np.arange(1, len(rows) + 1) <= room)
         rows = rows[: max(fitting, len(self.drawn))]
         # Scores are whole thousandths, or coarser where the furthest would not fit in 16 bits.
         scores = self.res.scores.to_numpy()[rows, :ndim].T
         reach = np.abs(scores).max(axis=1).clip(1e-9)
         digits = np.floor(np.log10(np.iinfo(np.int16).max / reach)).clip(max=3)
+        wholes = (scores * 10 ** digits[:, None]).round().astype(np.int16)
         return {
             "names": names[: len(rows)],
             "digits": digits,
-            "scores": [_packed(own, "Int16") for own in (scores * 10 ** digits[:, None]).round()],
-            "clusters": clusters and _packed(clusters.cluster.to_numpy()[rows], "Uint16"),
+            "scores": [_packed(own) for own in wholes],
+            "clusters": clusters and _packed_codes(clusters.cluster.to_numpy()[rows]),
         }

@@ -1,20 +1,20 @@
 """The report's tables, with every cell already written as text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from pcamixdata.clustering.traits import figure
+from pcamixdata.clustering.traits import PROBA, figure
 from pcamixdata.core.coding import Coding
 from pcamixdata.interpret.parallel import ParallelAnalysis
-from pcamixdata.report.findings import AxisFinding, ClusterFinding, Verdict, level_phrase
+from pcamixdata.report.findings import AxisFinding, ClusterFinding, Verdict
 from pcamixdata.results.analysis import Result
 
 MOST_ROWS = 100
 MOST_COLUMNS = 10  # as many as fit across a printed page
 LISTED_TIES = 10
-LISTED_SUPPLEMENTARY = 5
+LEVELS_AT_AN_END = 2
 LISTED_LEVELS = 4
 LISTED_EIGENVALUES = 10
 LEAST_P_VALUE = 1e-4
@@ -27,6 +27,7 @@ class Table:
     headings: list[str]
     rows: list[list[str]]
     note: str = ""
+    remarks: dict[str, str] = field(default_factory=dict)  # each stands under a row's name
     has_words: bool = False  # in place of numbers, which stand to the right and are never broken
 
 
@@ -76,24 +77,34 @@ def rv_coefficients(RV: pd.DataFrame) -> Table:
 
 def ties(axis: AxisFinding) -> list[Table]:
     """Tabulate an axis's strongest ties. Only a supplementary variable has a p-value."""
-    tables = []
-    for is_supplementary, own in axis.ties.groupby("supplementary"):
-        shown = own.head(LISTED_SUPPLEMENTARY if is_supplementary else LISTED_TIES)
-        rows = [
-            [
-                name if level is None else level_phrase(name, level),
-                f"{'η' if statistic == 'eta2' else 'r'} = {r:z.2f}",
-                *([_p_value(p)] if is_supplementary else []),
-            ]
-            for name, level, statistic, r, p in shown[
-                ["variable", "level", "statistic", "correlation", "p_value"]
-            ].to_numpy()
-        ]
-        headings = ["Variable or level", "Strength"]
+    is_level, tables = axis.ties["level"].notna(), []
+    for is_supplementary, own in axis.ties[~is_level].groupby("supplementary"):
+        shown = own.head(LISTED_TIES).sort_values("correlation", key=np.abs, ascending=False)
+        columns = {
+            "Supplementary variable" if is_supplementary else "Variable": shown["variable"],
+            "Strength": shown["statistic"].map({"r": "r = ", "eta2": "η = "})
+            + shown["correlation"].map("{:z.2f}".format),
+        }
         if is_supplementary:
-            headings = ["Supplementary variable or level", "Strength", "p-value"]
-        tables.append(Table(headings, rows))
+            columns["p-value"] = shown["p_value"].map(_p_value)
+        # To name the levels of a tie that chance could give would be to read meaning into it.
+        told = shown[(shown["statistic"] == "eta2") & (shown["p_value"] <= PROBA)]["variable"]
+        levels = axis.ties[is_level & axis.ties["variable"].isin(told)].groupby("variable")
+        remarks = {str(name): _levels_at_the_ends(lines) for name, lines in levels}
+        rows = pd.DataFrame(columns).to_numpy().tolist()
+        note = _first(len(shown), len(own), "supplementary variables") if is_supplementary else ""
+        tables.append(Table(list(columns), rows, note, remarks))
     return tables
+
+
+def _levels_at_the_ends(lines: pd.DataFrame) -> str:
+    lines = lines[lines["p_value"] <= PROBA]
+    ends = {"high": lines[lines["value"] > 0], "low": lines[lines["value"] < 0]}
+    return "; ".join(
+        f"{end} scores: {', '.join(own['level'].head(LEVELS_AT_AN_END))}"
+        for end, own in ends.items()
+        if len(own)
+    )
 
 
 def traits(cluster: ClusterFinding) -> Table:
@@ -134,4 +145,9 @@ def _values(coding: Coding, name: str) -> str:
     levels = coding.levels[name]
     shares = pd.Series(coding.centre[start : start + len(levels)], levels).nlargest(LISTED_LEVELS)
     more = f" and {len(levels) - len(shares)} more" if len(levels) > len(shares) else ""
-    return "; ".join(f"{level} ({100 * share:.3g} %)" for level, share in shares.items()) + more
+    return (
+        "; ".join(
+            f"{level} ({100 * share:.3g}\N{NO-BREAK SPACE}%)" for level, share in shares.items()
+        )
+        + more
+    )

@@ -111,12 +111,12 @@ def test_the_keyboard_finds_a_row(open_report, housing):
 def test_rows_take_a_chosen_colour_and_the_legend_hides_them(open_report, housing):
     page = open_report(PCAmix(housing))
     page.select_option("#colouring", "houses")
-    assert page.locator("#ind .legendtext").all_text_contents() == ["inf 90%", "sup 90%"]
+    assert page.locator("#ind .legendtext").all_text_contents() == [" inf 90%", " sup 90%"]
     before = page.locator("#ind .scatterlayer .point:visible").count()
     page.locator("#ind .legendtoggle").first.click()
     page.wait_for_selector("#ind .legend .traces[style*='opacity: 0.5']")
     hidden = before - page.locator("#ind .scatterlayer .point:visible").count()
-    assert hidden == (housing["houses"] == "inf 90%").sum()
+    assert hidden == (housing["houses"] == " inf 90%").sum()
 
 
 def test_a_row_that_the_map_leaves_out_is_found(open_report, rng):
@@ -168,12 +168,13 @@ def test_other_scripts_and_long_names_are_written_whole(open_report, small):
 
 def test_names_stay_text(open_report, housing):
     table = housing.rename(columns={"houses": MARKUP}).astype({MARKUP: str})
-    table = table.replace({MARKUP: {"inf 90%": MARKUP}})
+    table = table.replace({MARKUP: {" inf 90%": MARKUP}})
     res = PCAmix(table.rename(index={"BORDEAUX": MARKUP}))
     options = {"title": MARKUP, "facts": {MARKUP: MARKUP}, "coloring_ind": MARKUP}
     page = open_report(res, clusters=kmeans(res, 2), **options)
     lines = point_at_row(page, MARKUP)
     assert "".join(lines).replace(" ", "").startswith(MARKUP.replace(" ", ""))
+    assert page.locator("#ind .legendtext").last.text_content().startswith("</script><b id")
     assert page.inner_text("h1") == page.inner_text("#matches") == MARKUP
     assert page.locator("#made, .plot svg a, body > a").count() == 0
 
