@@ -176,8 +176,7 @@ class CodedMatrix:
         return np.zeros(count), np.ones(count)
 
     def _number_blocks(self, rows: slice) -> Iterator[tuple[slice, Floats]]:
-        cells_each = (rows.stop - rows.start) // (64 if self._defers else 4)
-        for variables in blocks(self.coding.n_numeric, cells_each):
+        for variables in blocks(self.coding.n_numeric, (rows.stop - rows.start) // 3):
             if self._defers:
                 yield variables, self.table.numbers[variables, rows]
             else:

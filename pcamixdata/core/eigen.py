@@ -162,15 +162,14 @@ def unique_vectors(values: Floats, vectors: Floats, count: int, sign: SignRule) 
             vectors[:, start : start + wanted] = _fixed_basis(vectors[:, start:end], wanted)
         start = end
     vectors = vectors[:, :count]
-    deciding = vectors[_first_largest(np.abs(vectors)), np.arange(vectors.shape[1])]
-    if sign == "sum":
-        sums = vectors.sum(axis=0)
-        deciding = np.where(np.abs(sums) > EQUAL_ENTRIES, sums, deciding)
+    deciding = np.einsum("ij->j", vectors) if sign == "sum" else np.zeros(vectors.shape[1])
+    for axis in np.flatnonzero(np.abs(deciding) <= EQUAL_ENTRIES):
+        deciding[axis] = vectors[_first_largest(np.abs(vectors[:, axis])), axis]
     return vectors * np.sign(deciding)
 
 
-def _first_largest(sizes: Floats) -> np.ndarray:
-    return (sizes > sizes.max(axis=0) - EQUAL_ENTRIES).argmax(axis=0)
+def _first_largest(sizes: Floats) -> int:
+    return int((sizes > sizes.max() - EQUAL_ENTRIES).argmax())
 
 
 def _fixed_basis(space: Floats, count: int) -> Floats:
