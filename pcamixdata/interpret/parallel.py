@@ -108,7 +108,10 @@ def parallel_analysis(res: Result, percentile: float = 95, *, seed: int = 0) -> 
         count *= 2
     eigenvalues, places = _places_among_axes(fit, side.coding, answered)
     found = pd.DataFrame({"Eigenvalue": eigenvalues}, axis_labels(len(eigenvalues)))
-    found["Threshold"] = pd.Series(thresholds[: len(places)], found.index[places])
+    # Missing or filled cells set an eigenvalue apart from that of the answers. Its threshold moves
+    # in the same ratio, so that the table and the scree plot show the comparison that was made.
+    thresholds = (thresholds / answered)[: len(places)] * eigenvalues[places]
+    found["Threshold"] = pd.Series(thresholds, found.index[places])
     return ParallelAnalysis(res, found, (places[:passed] + 1).tolist())
 
 
@@ -145,7 +148,7 @@ def _without_missing_levels(table: Table) -> Table:
 def _places_among_axes(fit: Fit, coding: Coding, answered: Floats) -> tuple[Floats, Integers]:
     """Return the fit's leading eigenvalues, and the places of those that are not non-response."""
     skipped = sum(name in coding.levels for name in coding.missing)
-    if not skipped or fit.matrix.table.before_imputation is not None:
+    if not skipped and fit.matrix.table.before_imputation is None:
         return answered, np.arange(len(answered))
     axes = fit.refit(ndim=len(answered) + min(skipped, FIRST_AXES)).principal
     places = np.flatnonzero(nonresponse_shares(axes) <= MOSTLY)[: len(answered)]

@@ -56,8 +56,8 @@ def dominant_row_notes(fit: Fit, chunks: Iterable[tuple[pd.DataFrame, Floats | N
         for axis in np.flatnonzero(shares > MOSTLY + 1e-9):
             row = int(squares[:, axis].argmax())
             notes[axis] = (
-                f"Axis {axis + 1} is mostly one row: {quoted(scores.index[row : row + 1])} makes "
-                f"{100 * shares[axis]:.1f} % of it. Check that row for a typing slip, or for "
-                "being a total or a header."
+                f"Axis {axis + 1} is mostly one row: row {quoted(scores.index[row : row + 1])} "
+                f"makes {100 * shares[axis]:.1f} % of it. Check whether that row has a typing "
+                "slip, or is a total or a header."
             )
     return [notes[axis] for axis in sorted(notes)]

@@ -10,6 +10,7 @@ from pcamixdata import (
     PCAmix,
     PCArot,
     dimdesc,
+    imputeFAMD,
     parallel_analysis,
     select_ndim,
     summary,
@@ -105,4 +106,14 @@ def test_a_row_that_makes_an_axis_is_named(gironde):
     table = gironde.employment
     assert PCAmix(gironde.housing, ndim=2).notes == []
     table.loc["Total"] = table.sum()
-    assert "Axis 1 is mostly one row: 'Total' makes 99" in repr(PCAmix(table))
+    assert "Axis 1 is mostly one row: row 'Total' makes 99" in repr(PCAmix(table))
+
+
+@pytest.mark.parametrize("is_imputed", [False, True])
+def test_the_axes_that_stand_out_are_those_above_their_thresholds(rng, is_imputed):
+    table = pd.DataFrame(rng.choice(list("abc"), (300, 8))).mask(rng.random((300, 8)) < 0.3)
+    res = PCAmix(imputeFAMD(table, ncp=4) if is_imputed else table)
+    found = parallel_analysis(res)
+    thresholds = found.table["Threshold"].dropna()
+    assert found.axes == []
+    assert res.eig["Eigenvalue"][thresholds.index[0]] < thresholds.iloc[0]
