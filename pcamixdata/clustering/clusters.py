@@ -129,7 +129,8 @@ class Clusters(Model):
         """Each cluster's number of rows, its weight, its means and its most frequent levels.
 
         `weight` is there when the rows have weights. The most frequent level may be `(missing)`,
-        and a mean is NaN when most of the cluster lacks that number.
+        and a mean is NaN when most of the cluster lacks that number. After Yeo-Johnson's
+        transformation, a mean is taken of the transformed values and put back into its own units.
         """
         values, totals = self._groups[0].typical_values(), self._totals
         totals = totals.rename(columns=lambda name: f"cluster {name}" if name in values else name)
@@ -237,7 +238,8 @@ class Clusters(Model):
         active, *extra = (table.observed for table in self._result.tables())
         known = set(active.names)
         extra = [table.select([n for n in table.names if n not in known]) for table in extra]
-        return [Groups(table, labels, self._k) for table in (active, *extra) if table.names]
+        others = (Groups(table, labels, self._k) for table in extra if table.names)
+        return [Groups(active, labels, self._k, self._result.preparation), *others]
 
     @property
     def _totals(self) -> pd.DataFrame:

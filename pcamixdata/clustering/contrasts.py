@@ -3,7 +3,7 @@
 Arrays here have a row for each group, and a column for each number or level.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import learn_coding
 from pcamixdata.core.table import MISSING_LEVEL, Factor, Table
 from pcamixdata.errors import InputError
+from pcamixdata.preparation.power import in_own_units
+from pcamixdata.tables.prepared import Preparation
 
 MOST_LINES = 5_000_000  # groups times numbers and levels; each takes some 500 bytes on the way
 NO_VARIANCE = 1e-12  # an indicator or a standardized number that varies less is constant
@@ -38,6 +40,7 @@ class Groups:
     table: Table
     labels: Integers
     k: int
+    preparation: Preparation = field(default_factory=Preparation)  # that the table went through
 
     @cached_property
     def _powers(self) -> list[Floats | None]:
@@ -100,7 +103,8 @@ class Groups:
     def _decoded(self, standardized: Floats) -> Floats:
         coding = self._numbers.coding
         means = coding.centre + coding.scale * standardized
-        return np.where(np.abs(means) < ROUNDING * coding.scale, 0, means)
+        means = np.where(np.abs(means) < ROUNDING * coding.scale, 0, means)
+        return in_own_units(means, self.table.numeric, self.preparation)
 
     def typical_values(self) -> pd.DataFrame:
         """Return the most frequent levels, and the means of numbers that most of a group has."""

@@ -60,7 +60,7 @@ def catdes(
         The columns are group, variable, level, v_test, p_value, in_group, overall and of_level,
         sorted by group and then from the highest v_test down. `in_group` and `overall` are a
         number's means, or a level's percentages. `of_level` is the percentage of a level's rows
-        that are in the group.
+        that are in the group. The mean of a transformed number is put back into its own units.
 
     Examples
     --------
@@ -86,7 +86,7 @@ def catdes(
     labels, names = _read_groups(by, frame.index, has_row_labels(data))
     table = read_columns(frame, kinds, weights, reader.weight_type)
     _check(table, kinds, labels)
-    lines = Groups(table, labels, len(names)).contrasts(missing == "apart")
+    lines = Groups(table, labels, len(names), reader.preparation).contrasts(missing == "apart")
     lines = lines[lines["p_value"] <= proba]
     lines = lines.sort_values(["group", "v_test"], ascending=[True, False], ignore_index=True)
     return lines.assign(group=names.take(lines["group"].to_numpy()))

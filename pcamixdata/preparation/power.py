@@ -16,7 +16,7 @@ from pcamixdata.results.slots import slot
 from pcamixdata.tables.chunks import comes_in_parts
 from pcamixdata.tables.columns import read_numbers
 from pcamixdata.tables.frames import TableLike
-from pcamixdata.tables.prepared import Change, UnknownRule
+from pcamixdata.tables.prepared import Change, Preparation, UnknownRule
 from pcamixdata.tables.weights import read_row_weights
 
 # From the reciprocal to the cube: wider bounds fit outliers rather than the shape.
@@ -149,6 +149,18 @@ def transform(values: Floats, power: float) -> Floats:
     return np.where(values >= 0, _box_cox(logs, power), -_box_cox(logs, 2 - power))
 
 
+def in_own_units(values: Floats, names: list[str], preparation: Preparation) -> Floats:
+    """Undo any transformation of these variables, which lie along the last axis."""
+    from scipy.special import inv_boxcox1p
+
+    for step in reversed(preparation.steps):
+        if isinstance(step, Power):
+            lambdas = np.array([step.lambdas.get(name, 1.0) for name in names])
+            signs, powers = np.sign(values), np.where(values >= 0, lambdas, 2 - lambdas)
+            values = signs * inv_boxcox1p(np.abs(values), powers)
+    return values
+
+
 def _box_cox(logs: Floats, power: float) -> Floats:
     return np.expm1(power * logs) / power if abs(power) > 1e-100 else logs
 
@@ -167,7 +179,7 @@ def likeliest_lambda(
     else:
         values, positions = np.unique(values[counted].astype(float), return_inverse=True)
         totals = np.bincount(positions, weights[counted])
-    if len(values) < 2:
+    if len(values) <= 2:  # no λ changes the shape of two values
         return float(np.clip(1, *bounds))
     shares = totals / totals.sum()
     below, above = np.log1p(-values[values < 0]), np.log1p(values[values >= 0])

@@ -43,7 +43,20 @@ def unwrap(
     if weight_row is None and table.weight_row is not None:
         weight_row = table.weight_row
         weight_type = table.weight_type if weight_type == "sampling" else weight_type
+    _check_weights_intact(weight_row, table.preparation)
     return table.source, Reader(weight_row, weight_type, preparation=table.preparation)
+
+
+def _check_weights_intact(weight_row: TableLike, preparation: Preparation) -> None:
+    """Refuse a column of weights that the preparation took for a variable, and so spoiled."""
+    if not isinstance(weight_row, str):
+        return
+    for column, action, *_ in preparation.changes:
+        if column == weight_row and action in ("transformed", "left out"):
+            raise InputError(
+                f"Column {column!r} was {action} when the table was prepared, so it cannot give "
+                "the weights. Name it as weight_row in the first call that prepares the table."
+            )
 
 
 def take_in(

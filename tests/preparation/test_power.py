@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from pcamixdata import InputError, PCAmix, predict, prepare, yeojohnson
+from pcamixdata import HCPC, InputError, PCAmix, catdes, predict, prepare, yeojohnson
 
 
 @pytest.mark.parametrize("shift", [0, -2, -30])
@@ -81,3 +81,24 @@ def test_it_keeps_the_steps_of_a_prepared_table(housing):
 def test_bad_arguments(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_number_with_two_values_is_not_changed():
+    assert yeojohnson({"x": [0, 0, 0, 1]}).data["x"].tolist() == pytest.approx([0, 0, 0, 1])
+
+
+@pytest.mark.parametrize("transform", [yeojohnson, lambda table: prepare(table, yeojohnson=True)])
+def test_transformed_weights_are_refused(towns, transform):
+    with pytest.raises(InputError, match="'density' was transformed"):
+        PCAmix(transform(towns), weight_row="density")
+
+
+@pytest.mark.parametrize("shift", [0, -3])
+def test_groups_are_described_in_the_variables_own_units(rng, shift):
+    table = pd.DataFrame(rng.lognormal(size=(200, 2)) + shift, columns=["x", "y"])
+    power = yeojohnson(table)
+    clusters = HCPC(PCAmix(power))
+    means = power.data["x"].groupby(clusters.cluster).mean()
+    lines = catdes(power, clusters.cluster, proba=1).query("variable == 'x'")
+    for found in (clusters.profile["x"], lines["in_group"]):
+        np.testing.assert_allclose(stats.yeojohnson(found, power.lambdas["x"]), means)
