@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,7 @@ CONTRIBUTION_PLOTS = 3
 MOST_MAPPED_AXES = 10
 MOST_DRAWN_ROWS = 5000  # on a map of the report, which holds many of them
 FIRST_PLANE = (1, 2)
+FEW_LABELS = 30  # placing more is slow, so only the first plane of a wide page has them all
 BEFORE_A_SIGN = re.compile("(?<=.)=(?=[<>])")
 
 
@@ -81,7 +83,8 @@ class Figures:
         if self.res.has_rows:
             scenes["ind"] = scene_of(self.res, "ind", axes=plane, **options)
         if plane != FIRST_PLANE:
-            return scenes | self._variable_maps(plane)
+            scenes |= self._variable_maps(plane)
+            return {name: with_few_labels(scene) for name, scene in scenes.items()}
         if self.clusters is not None:
             scenes["clusters"] = scene_of(self.clusters, "ind", **options)
         return scenes | self._first_maps
@@ -98,6 +101,11 @@ class Figures:
         if self.clusters is not None:
             scenes["clusters"] = scene_of(self.clusters, "ind")
         return {name: as_figure(scene).axes[0] for name, scene in scenes.items()}
+
+
+def with_few_labels(scene: Scene) -> Scene:
+    unnamed = scene.unnamed + len(scene.labels[FEW_LABELS:])
+    return replace(scene, labels=scene.labels[:FEW_LABELS], unnamed=unnamed)
 
 
 def _part_signs(scene: Scene) -> None:

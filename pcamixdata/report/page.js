@@ -2,7 +2,7 @@
 // Users' text is either set as textContent, or was escaped for plotly in Python.
 
 const byId = (id) => document.getElementById(id);
-const { traces, plots, planes, tooltips, colourings, rows } = JSON.parse(byId("payload").textContent, unpack);
+const { plots, planes, tooltips, colourings, rows } = JSON.parse(byId("payload").textContent, unpack);
 
 const NARROW_BELOW = 600; // pixels
 const MOST_MATCHES = 8;
@@ -82,9 +82,10 @@ function withRows(data, layout) {
 function draw(name) {
   const room = byId(name).parentElement.clientWidth;
   const isNarrow = room < NARROW_BELOW;
-  const plot = (plots[name][byId("plane").selectedIndex] ?? plots[name][0])[isNarrow ? "narrow" : "wide"];
+  const plot = plots[name][byId("plane").selectedIndex] ?? plots[name][0];
   // plotly writes into what it is given.
-  const [data, layout] = structuredClone([plot.traces.map((at) => traces[at]), plot.layout]);
+  const [marks, { labels, layout }] = structuredClone([plot.marks, isNarrow ? plot.narrow : plot.wide]);
+  const data = [...marks, ...labels];
   layout.width = isNarrow ? room : Math.min(room, layout.width);
   if (isNarrow) layout.dragmode = false; // a finger scrolls the page
   return Plotly.react(name, name === "ind" ? withRows(data, layout) : data, layout, CONFIG);
@@ -99,9 +100,12 @@ let foldedNames;
 function search() {
   foldedNames ??= rows.names.map(folded);
   const wanted = folded(byId("search").value);
-  const exact = [], partial = [];
-  if (wanted) foldedNames.forEach((name, row) => name.includes(wanted) && (name === wanted ? exact : partial).push(row));
-  const matches = exact.concat(partial);
+  // The name itself comes first, then names that start so, then those that hold it.
+  const ranks = [[], [], []];
+  foldedNames.forEach((name, row) => {
+    if (wanted && name.includes(wanted)) ranks[name === wanted ? 0 : name.startsWith(wanted) ? 1 : 2].push(row);
+  });
+  const matches = ranks.flat();
   const buttons = matches.slice(0, MOST_MATCHES).map((row) => {
     const button = Object.assign(document.createElement("button"), { textContent: rows.names[row], value: row });
     button.addEventListener("click", () => choose(row));

@@ -1,8 +1,9 @@
 """The data that the page's script draws and searches: plotly's figures, and a table of rows.
 
-Every figure comes from `as_plotly`, once for a phone and once for a desktop. Those two share most
-traces, so each distinct trace is stored once. A cloud of rows holds no places or names, only the
-numbers of its rows in the table, which serves every plane, the colours and the search.
+Each figure is that of `as_plotly`, without its checks and copies, which would take a third of the
+time. Its marks are stored once, and its labels and layout for a phone and for a desktop. A cloud of
+rows holds no places or names, only the numbers of its rows in the table, which serves every plane,
+the colours and the search.
 """
 
 from dataclasses import replace
@@ -13,31 +14,42 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.arrays import Integers
-from pcamixdata.plotting.interactive import as_plotly
-from pcamixdata.plotting.interactive.frame import Spec, plain
-from pcamixdata.plotting.interactive.traces import SYMBOLS
+from pcamixdata.plotting.interactive.frame import Frame, Spec, plain
+from pcamixdata.plotting.interactive.labels import label_traces
+from pcamixdata.plotting.interactive.traces import SYMBOLS, key_traces, mark_traces
 from pcamixdata.plotting.scenes.colouring import colour_rows
 from pcamixdata.plotting.scenes.names import name_text, short, short_names
 from pcamixdata.plotting.scenes.options import Options
 from pcamixdata.plotting.scenes.palette import colour_bar
 from pcamixdata.plotting.scenes.plane import Plane
 from pcamixdata.plotting.scenes.scene import Points, Scene
-from pcamixdata.report.figures import Figures
+from pcamixdata.report.figures import Figures, with_few_labels
 from pcamixdata.report.findings import Verdict
 
 # In pixels: a phone's screen less the page's margins, and what fits across a sheet of A4.
-WIDTHS = {"narrow": 358, "wide": 680}
+NARROW, WIDE = 358, 680
 NARROW_FONT_SIZE = 11  # a narrow plot shrinks its labels, which must stay above 9 pixels
 MOST_FIGURE_BYTES = 1_800_000  # past this, no plane is added: the rest is for colours and rows
 MOST_COLOURED_CELLS = 100_000  # drawn rows times the variables that can colour them
 MOST_COLOURING_VARIABLES = 100
+ESCAPE = b"<", b"\\u003c"  # so that no name can close the script element that the data stands in
+
+
+def _as_json(values: np.ndarray) -> Any:
+    if values.dtype.kind != "f" or values.ndim == 0:
+        return values.tolist()
+    return (
+        _packed(values.astype(np.float32))
+        if values.ndim == 1
+        else values.astype(float).round(9).tolist()
+    )
+
+
+ENCODER = msgspec.json.Encoder(enc_hook=_as_json)
 
 
 def encoded(data: Any) -> bytes:
-    """Write JSON that cannot close the script element it stands in."""
-    return msgspec.json.encode(data, enc_hook=lambda array: array.tolist()).replace(
-        b"<", b"\\u003c"
-    )
+    return ENCODER.encode(data).replace(*ESCAPE)
 
 
 def _packed(values: np.ndarray) -> Spec:
@@ -52,7 +64,7 @@ def _packed_codes(codes: Any) -> Spec:
 class Payload:
     def __init__(self, figures: Figures, verdicts: list[Verdict]) -> None:
         self.figures, self.res, self.verdicts = figures, figures.res, verdicts
-        self._traces: dict[bytes, int] = {}  # each one's place in the list of all
+        self._plot_bytes = 0
         self._places: dict[int, int] = {}  # of each drawn row, in the table of rows
         self._tooltips: list[str] = []
         self.plots = {"eig": [self._plot(figures.scree)]}
@@ -75,9 +87,9 @@ class Payload:
         return 2 * (self.figures.mapped_axes + 1) * 4 / 3
 
     def _figure_bytes(self) -> float:
-        """Count the traces, and the rows that they draw. A name is held plain and as a tooltip."""
+        """Count the plots, and the rows that they draw. A name is held plain and as a tooltip."""
         of_rows = 2 * len(encoded(self._tooltips)) + self._row_bytes * len(self._places)
-        return sum(map(len, self._traces)) + of_rows
+        return self._plot_bytes + of_rows
 
     def _with_verdicts(self, scene: Scene, plane: tuple[int, int]) -> Scene:
         """Say on a map itself that its axis is noise. It already says so of non-response."""
@@ -90,28 +102,32 @@ class Payload:
         )
         return replace(scene, x=x, y=y)
 
-    def _plot(self, scene: Scene, shares_rows: bool = False) -> Spec:
-        plot = {}
-        for name, width in WIDTHS.items():
-            font_size = NARROW_FONT_SIZE if name == "narrow" else scene.font_size
-            figure = as_plotly(replace(scene, font_size=font_size), width, dark=False).to_dict()
-            traces = figure["data"]
-            for at, layer in enumerate(scene.layers if shares_rows else []):
-                if isinstance(layer, Points) and layer.rows is not None:
-                    traces[at] = self._cloud(traces[at], layer, layer.rows)
-            places = [self._traces.setdefault(encoded(own), len(self._traces)) for own in traces]
-            plot[name] = {"traces": places, "layout": figure["layout"]}
-        return plot
+    def _plot(self, scene: Scene, shares_rows: bool = False) -> msgspec.Raw:
+        for_phone = replace(with_few_labels(scene), font_size=NARROW_FONT_SIZE)
+        frames = {
+            "narrow": Frame(for_phone, NARROW, is_dark=False),
+            "wide": Frame(scene, WIDE, is_dark=False),
+        }
+        marks = mark_traces(frames["wide"])
+        for at, layer in enumerate(scene.layers if shares_rows else []):
+            if isinstance(layer, Points) and layer.rows is not None:
+                marks[at] = self._cloud(marks[at], layer.rows)
+        plot: Spec = {"marks": marks + key_traces(frames["wide"])}
+        for name, frame in frames.items():
+            labels, note = label_traces(frame)
+            plot[name] = {"labels": labels, "layout": frame.layout(note)}
+        text = encoded(plot)
+        self._plot_bytes += len(text)
+        return msgspec.Raw(text)
 
-    def _cloud(self, trace: Spec, layer: Points, rows: Integers) -> Spec:
+    def _cloud(self, trace: Spec, rows: Integers) -> Spec:
         for row, tooltip in zip(rows.tolist(), trace["hovertext"], strict=True):
             if row not in self._places:
                 self._places[row] = len(self._places)
                 self._tooltips.append(tooltip)
-        details = [values for values in layer.details.values() if not np.isnan(values).all()]
-        return {key: trace[key] for key in ("type", "mode", "marker", "hovertemplate")} | {
+        return {key: trace[key] for key in ("mode", "marker", "hovertemplate")} | {
             "rows": _packed_codes([self._places[row] for row in rows.tolist()]),
-            "details": [_packed(values.astype(np.float32)) for values in details],
+            "details": [] if trace["customdata"] is None else list(trace["customdata"].T),
         }
 
     def _colourings(self) -> list[Spec]:
@@ -156,12 +172,11 @@ class Payload:
         steps = np.linspace(0, 1, len(bar.colours))
         scale: Spec = {"colorscale": list(zip(steps, bar.colours, strict=True))}
         scale |= {"cmin": bar.low, "cmax": bar.high}
-        return colouring | {"shades": _packed(shades.astype(np.float32)), "scale": scale}
+        return colouring | {"shades": shades, "scale": scale}
 
     def json(self, room: int) -> tuple[str, int]:
         """Return the data in about `room` bytes, and how many rows can be found in it."""
         data = {
-            "traces": [msgspec.Raw(trace) for trace in self._traces],
             "plots": self.plots,
             "planes": self.planes,
             "tooltips": self._tooltips,
@@ -178,7 +193,9 @@ class Payload:
         others = np.arange(min(len(labels), max(room, 0) // self._row_bytes), dtype=int)
         rows = np.append(self.drawn, others[~np.isin(others, self.drawn)])
         names = [name_text(label) for label in labels[rows].tolist()]
-        sizes = np.cumsum([len(encoded(name)) + len(",") for name in names])
+        # JSON never breaks a line within a name, so each line is one name and its comma.
+        lines = ENCODER.encode_lines(names).replace(*ESCAPE)
+        sizes = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
         fitting = np.count_nonzero(sizes + self._row_bytes * np.arange(1, len(rows) + 1) <= room)
         rows = rows[: max(fitting, len(self.drawn))]
         # Scores are whole thousandths, or coarser where the furthest would not fit in 16 bits.
@@ -188,7 +205,7 @@ class Payload:
         wholes = (scores * 10 ** digits[:, None]).round().astype(np.int16)
         return {
             "names": names[: len(rows)],
-            "digits": digits,
+            "digits": digits.astype(int),
             "scores": [_packed(own) for own in wholes],
             "clusters": clusters and _packed_codes(clusters.cluster.to_numpy()[rows]),
         }

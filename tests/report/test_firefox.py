@@ -36,7 +36,8 @@ def test_search_pointing_and_a_narrow_window(firefox, housing, tmp_path):
     def find(selector):
         return firefox.find_element("css selector", selector)
 
-    res = PCAmix(housing.rename(index={"BORDEAUX": "波尔多"}))
+    alone = PCAmix(housing).scores["dim 3"].idxmin()  # no other row is within reach of the pointer
+    res = PCAmix(housing.rename(index={alone: "波尔多"}))
     write_report(res, tmp_path / "report.html", coloring_ind="houses")
     firefox.set_window_size(500, 1000)  # it allows no narrower one
     firefox.get((tmp_path / "report.html").as_uri())
