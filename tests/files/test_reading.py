@@ -149,6 +149,11 @@ def test_says_how_it_read(write):
         ("x;y\n1,234;0,5\n", {}, {"x": [1.234], "y": [0.5]}),
         ("x;y\n1 234;1\n", {}, {"x": [1234], "y": [1]}),
         ("x, cm;y, kg\n1,5;2,5\n3,5;4\n", {}, {"x, cm": [1.5, 3.5], "y, kg": [2.5, 4]}),
+        (
+            "n\tc\tm\nRoe, B\ta;b\tDoe, A\nRoe, B\tc\tPoe, E\n",
+            {},
+            {"n": ["Roe, B"] * 2, "c": ["a;b", "c"], "m": ["Doe, A", "Poe, E"]},
+        ),
         ("x:y\n1:2\n", {"sep": ":"}, {"x": [1], "y": [2]}),
         ("x,c\n1,Ж\n".encode("cp1251"), {"encoding": "cp1251"}, {"x": [1], "c": ["Ж"]}),
         ("x,zip\n1,01000\n2,33000\n", {}, {"x": [1, 2], "zip": ["01000", "33000"]}),
@@ -391,6 +396,18 @@ def test_parquet_types(tmp_path):
     }
     with pytest.raises(InputError, match="'kind' must be numeric, but holds 'b'"):
         read_table(path, numeric=["kind"])
+
+
+@pytest.mark.parametrize("options", [{"drop": ["y", "c"]}, {"drop": True, "numeric": "x"}])
+def test_dropped_parquet_columns_are_not_read(tmp_path, options):
+    pd.DataFrame(VALUES, LABELS).to_parquet(path := tmp_path / "t.parquet", use_dictionary=False)
+    with path.open("r+b") as file:
+        file.seek(pq.read_metadata(path).row_group(0).column(1).data_page_offset)
+        file.write(b"\xff" * 16)
+    table = read_both_ways(path, **options)
+    assert (table.index.tolist(), values(table)) == (LABELS, {"x": VALUES["x"]})
+    with pytest.raises(InputError, match="as Parquet"):
+        read_table(path)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,8 @@
 """What the text in a column's cells means: missing values, numbers, dates or levels."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,8 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pcamixdata.files.spreadsheets import FORMULA
+from pcamixdata.tables.suspects import PADDED_CODE
 
 TEXT = pa.large_string()
+EMPTY, NULL = pa.scalar("", TEXT), pa.scalar(None, TEXT)
 MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
 # Statistics offices print these in place of a number. Among text they may be levels.
 NO_NUMBER = MISSING | {*"?.:-/\u2013\u2014\u2026", "..", "...", "null"}
@@ -26,9 +24,7 @@ WHOLE = f"[0-9]+|[1-9][0-9]?[0-9]?([{THOUSANDS}][0-9]{{3}})+"
 NUMBER = f"(?i)^[-+\u2212]?((({WHOLE})([.][0-9]*)?|[.][0-9]+)(e[-+]?[0-9]+)?|inf(inity)?)$"
 SWAP = str.maketrans(".,", ",.")
 NUMBER_WITH = {".": re.compile(NUMBER), ",": re.compile(NUMBER.translate(SWAP))}
-CODE = "^0[0-9]+$"
 ISO_DATE = re.compile(r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?$")
-MOST_THREADS = 4  # each holds blocks in memory, and one thread must feed them all
 FIRST_CELLS = 16  # enough to see cheaply that a column is not numbers, or that its cells repeat
 
 
@@ -40,7 +36,7 @@ def is_number(cell: str) -> bool:
 def mostly_numbers(cells: Sequence[str]) -> bool:
     """Whether stripped cells are measurements, even with a few strays. `01` is a code."""
     some = [cell for cell in cells if cell not in NO_NUMBER][:50]
-    return 2 * sum(map(is_number, some)) > len(some) and not any(re.match(CODE, c) for c in some)
+    return 2 * sum(map(is_number, some)) > len(some) and not any(map(PADDED_CODE.fullmatch, some))
 
 
 def as_level(cell: str) -> str:
@@ -53,16 +49,6 @@ def without_codes(numbers: Any, na: Collection[str]) -> Any:
     """Make missing the numbers among the user's marks, so that -99 stands for -99.0 too."""
     codes = [float(mark) for mark in na if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
     return np.where(np.isin(numbers, codes), np.nan, numbers) if codes else numbers
-
-
-def in_threads(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-    """Like map, for Arrow's calls, which run side by side. Only a few items are held at once."""
-    items, count = iter(items), min(pa.cpu_count(), MOST_THREADS)
-    with ThreadPoolExecutor(count) as threads:
-        waiting = deque(threads.submit(work, item) for item in islice(items, 2 * count))
-        while waiting:
-            yield waiting.popleft().result()
-            waiting.extend(threads.submit(work, item) for item in islice(items, 1))
 
 
 class Cells:
@@ -96,25 +82,21 @@ class Cells:
         for text in self._ever_plainer(mark):
             with suppress(pa.ArrowInvalid):
                 text[:1000].cast(pa.float64())  # Arrow is slow to fail on a whole column
-                return self._as_array(pa.concat_arrays(text.cast(pa.float64()).chunks))
+                parts = [np.asarray(part) for part in text.cast(pa.float64()).chunks]
+                return self._spread(without_codes(np.concatenate(parts), self.na))
         raise ValueError
 
     def _ever_plainer(self, mark: str) -> Iterator[pa.ChunkedArray]:
-        """The cells as they are, then without missing values, spaces and thousands marks."""
-        yield (text := self.values if mark == "." else _swap_marks(self.values))
-        absent = self.absent if mark == "." else frozenset(m.translate(SWAP) for m in self.absent)
-        yield _without(text, absent)
-        yield (text := _without(pc.utf8_trim_whitespace(text), absent))
+        """The cells with a decimal point, after ever slower ways of cleaning them."""
+        with_point = _swap_marks if mark == "," else lambda text: text
+        yield (text := with_point(self.values))
+        text = _trimmed(text)
+        yield pc.if_else(pc.equal(text, EMPTY), NULL, text)
+        yield (text := with_point(self._stripped()))
         _check_all_match(text, NUMBER)
         for sign, plain in ({"\u2212": "-"} | dict.fromkeys(THOUSANDS, "")).items():
             text = pc.replace_substring(text, sign, plain) if holds(text, sign) else text
         yield text
-
-    def _as_array(self, numbers: pa.Array) -> Any:
-        values = np.frombuffer(numbers.buffers()[1], count=len(numbers))  # writable, with no copy
-        if numbers.null_count:
-            values[numbers.is_null().to_numpy(zero_copy_only=False)] = np.nan
-        return self._spread(without_codes(values, self.na))
 
     def _dates(self) -> Any:
         text = self._stripped()
@@ -122,9 +104,7 @@ class Cells:
             dates = text.cast(pa.timestamp("us")).to_pandas()
         except pa.ArrowInvalid:  # Arrow is quicker, but takes no mix of time zones
             _check_all_match(text, ISO_DATE.pattern)
-            dates = pd.to_datetime(text.to_pandas(), format="ISO8601", utc=True).dt.tz_localize(
-                None
-            )
+            dates = pd.to_datetime(text.to_pandas(), format="ISO8601", utc=True)
         return self._spread(dates.to_numpy("datetime64[us]", copy=True))
 
     def _stripped(self) -> pa.ChunkedArray:
@@ -137,9 +117,9 @@ class Cells:
         """Whether whole numbers have a leading zero, as postcodes do and measurements do not."""
         if not all(map(str.isdigit, self.first)):
             return False
-        text = pc.ascii_ltrim_whitespace(self.values) if holds(self.values, " ") else self.values
+        text = _trimmed(self.values)
         zeros = text.filter(pc.starts_with(text, "0"))
-        return bool(pc.any(pc.match_substring_regex(zeros, CODE)).as_py())
+        return bool(pc.any(pc.match_substring_regex(zeros, f"^{PADDED_CODE.pattern}$")).as_py())
 
     def strays(self, pattern: str) -> list[str]:
         """The distinct cells that neither match the pattern nor mark a missing number."""
@@ -152,10 +132,10 @@ class Cells:
         text = pc.utf8_trim_whitespace(values)
         if pc.any(pc.starts_with(text, "'")).as_py():
             text = pa.chunked_array([[cell and as_level(cell) for cell in text.to_pylist()]], TEXT)
-        marks = frozenset(missing) if "NA" in self.na else frozenset(missing) - {"NA"}
+        marks = missing if "NA" in self.na else set(missing) - {"NA"}
         text = _without(text, marks)
         if "NA" in missing and holds(values, " NA", "NA "):
-            text = pc.if_else(pc.equal(values, "NA"), text, _without(text, frozenset({"NA"})))
+            text = pc.if_else(pc.equal(values, "NA"), text, _without(text, ["NA"]))
         if known:
             at = pc.index_in(text, pa.array([level.strip() for level in known], TEXT))
             text = pc.coalesce(pa.array(known, TEXT).take(at), text)
@@ -166,7 +146,7 @@ class Cells:
 
 def holds(text: pa.ChunkedArray, *letters: str) -> bool:
     """Whether any of these may be in the cells, whose bytes are searched as one."""
-    parts = (bytes(chunk.buffers()[2]) for chunk in text.chunks)
+    parts = (bytes(chunk.buffers()[2] or b"") for chunk in text.chunks)
     return any(letter.encode() in part for part in parts for letter in letters)
 
 
@@ -175,16 +155,12 @@ def _check_all_match(text: pa.ChunkedArray, pattern: str) -> None:
         raise ValueError
 
 
-def _without(column: pa.ChunkedArray, marks: frozenset[str]) -> pa.ChunkedArray:
-    """Make these marks null, by new flags of validity over the same bytes."""
-    text = pa.concat_arrays(column.chunks)
-    flags = pc.invert(pc.is_in(text, options=_lookup(marks))).buffers()[1]
-    return pa.chunked_array([pa.Array.from_buffers(TEXT, len(text), [flags, *text.buffers()[1:]])])
+def _trimmed(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.ascii_trim_whitespace(text) if holds(text, " ") else text
 
 
-@cache
-def _lookup(marks: frozenset[str]) -> pc.SetLookupOptions:
-    return pc.SetLookupOptions(pa.array([None, *marks], TEXT))
+def _without(text: pa.ChunkedArray, marks: Collection[str]) -> pa.ChunkedArray:
+    return pc.if_else(pc.is_in(text, pa.array(marks, TEXT)), NULL, text)
 
 
 def _swap_marks(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -41,7 +41,14 @@ class Choices:
                 f"The file has no column {quoted(absent, 50)}. Its columns are "
                 f"{quoted(filter(None, names), 50)}."
             )
-        kept = (set(self.named) if self.only_named else found) - {"", self.label, *self.drop}
+        return [name for name in self._kept(names) if name not in ("", self.label)]
+
+    def needed(self, names: list[str]) -> set[Any]:
+        """The columns that must be read: the variables, and those that may hold the labels."""
+        return {*self._kept(names), *names[:1], self.label, self.like.get("label")}
+
+    def _kept(self, names: list[str]) -> list[str]:
+        kept = set(self.named if self.only_named else names).difference(self.drop)
         return [name for name in names if name in kept]
 
     def find_label(self, names: list[str], first_cells: list[str]) -> str | None:

@@ -8,8 +8,9 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
@@ -22,7 +23,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import MISSING, TEXT, holds, in_threads, is_number
+from pcamixdata.files.readers.cells import MISSING, TEXT, holds, is_number
 from pcamixdata.files.readers.choices import Choices
 from pcamixdata.files.readers.layout import Layout, Record, as_block
 
@@ -32,9 +33,11 @@ SCRIPTS = ("cp1251", "gb18030")
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 HEAD_SIZE = 1 << 20  # what the encoding and the dialect are judged on
 BLOCK_SIZE, BLOCK_LINES = 1 << 20, 2000  # a block has at least these, to spread the cost of a call
+MOST_THREADS = 4  # each holds blocks in memory, and one thread must feed them all
 LONGEST_CELL = 2000  # lines; an odd quote with no partner in so many is an inch mark or the like
 # Binary data, UTF-16 taken for something else, or a web page that a server has named .xls.
 NOT_A_TABLE = re.compile(r"(?i)[\x01-\x08]|\0.\0.\0|^\s*<(\?xml|!doctype|html|table)")
+EUROSTAT = re.compile(r"(?i)[\w,]+\\time")  # its first name, as in unit,geo\time
 NAME_ENCODING = Option("Name its encoding, as in {}.", "encoding", "cp1252")
 
 
@@ -66,15 +69,7 @@ class TextFile:
         self.sep = spelled or _find_separator(head, path) or choices.like.get("sep") or ";"
         if len(self.sep) != 1 or not self.sep.isascii() or self.sep in '"\r\n\0':
             raise InputError(f"The separator must be one character, 'tab' or 'space': {spelled!r}.")
-        sep = re.escape(self.sep)
-        # Arrow knows no padding, be it spaces or NULs, nor the \" that R's write.table writes.
-        mends = [(r"[ \t]{2,}|\t", " "), (r"(?m)^ | (?=\r?$)", "")] if self.sep == " " else []
-        mends += [(r'(?m)^ +"', '"'), (f'{sep} +"', f'{self.sep}"')] * (f'{self.sep} "' in head)
-        self.mends = [mend for mend in [*mends, ("\0|\ufeff", "")] if re.search(mend[0], head)]
-        if self.sep == " " or re.search(rf'\\"[^"{sep}\r\n]', head):
-            self.mends.append((r'\\"', '""'))
-        if is_flagged := re.match(r"(?i)[\w,]+\\time", head):  # Eurostat's 6.2 p, for provisional
-            self.mends.append((r"(?<=[\d:]) [a-z]{1,4}(?=[\t\r\n])", ""))
+        self.mends = _find_mends(head, self.sep)
         self.head = self._mended(head.encode()).decode()
         self.line_length = len(head) // (head.count("\n") or head.count("\r") or 1)
         self.reading = {"sep": self.sep, "encoding": self.encoding}
@@ -83,7 +78,7 @@ class TextFile:
         if is_assumed and (word := re.search(r"\b\w*[^\0-\x7f]\w*|[^\0-\x7f]", head)):
             self.facts["assumed encoding"] = f"{self.encoding}, which gives {word[0]!r}"
         self.facts["separator"] = SEPARATORS.get(self.sep, self.sep)
-        self.facts |= {"flags beside numbers": "passed over"} if is_flagged else {}
+        self.facts |= {"flags beside numbers": "passed over"} if EUROSTAT.match(head) else {}
         self.quotes_text = self.head.startswith('"')
 
     @contextmanager
@@ -121,7 +116,7 @@ class TextFile:
             size = max(BLOCK_SIZE, BLOCK_LINES * self.line_length)
             parse = partial(_parse, sep=self.sep, width=layout.width, quotes_all=bool(quotes_all))
             pieces = map(self._mended, iter(lambda: _read_lines(file, size), b""))
-            for data, (block, odd) in in_threads(lambda p: (p, parse(p)), filter(None, pieces)):
+            for data, (block, odd) in _in_threads(lambda p: (p, parse(p)), filter(None, pieces)):
                 is_open = data.count(b'"', data.rfind(b"\n", 0, -1) + 1) % 2  # on the last line
                 if b'"' in data and (odd or is_open or _may_swallow_rows(block, self.sep)):
                     _check_quotes(data.decode(), self.sep, line)
@@ -130,6 +125,31 @@ class TextFile:
                     block = _insert(block, list(odd), as_block(fitted))
                 line += len(block)
                 yield block
+
+
+def _find_mends(head: str, sep: str) -> list[tuple[str, str]]:
+    """Patterns and their replacements, for what the first lines show and Arrow cannot parse."""
+    mark, padding = re.escape(sep), [("\0|\ufeff", "")]
+    if sep == " ":
+        padding += [(r"[ \t]{2,}|\t", " "), (r"(?m)^ | (?=\r?$)", "")]
+    if f'{sep} "' in head:
+        padding += [(r'(?m)^ +"', '"'), (f'{mark} +"', f'{sep}"')]
+    mends = [mend for mend in padding if re.search(mend[0], head)]
+    if sep == " " or re.search(rf'\\"[^"{mark}\r\n]', head):  # as R's write.table escapes a quote
+        mends.append((r'\\"', '""'))
+    if EUROSTAT.match(head):  # 6.2 p, for provisional
+        mends.append((r"(?<=[\d:]) [a-z]{1,4}(?=[\t\r\n])", ""))
+    return mends
+
+
+def _in_threads(work: Callable[[bytes], Any], pieces: Iterator[bytes]) -> Iterator[Any]:
+    """Like map, for Arrow's calls, which run side by side. Only a few pieces are held at once."""
+    count = min(pa.cpu_count(), MOST_THREADS)
+    with ThreadPoolExecutor(count) as threads:
+        waiting = deque(threads.submit(work, piece) for piece in islice(pieces, 2 * count))
+        while waiting:
+            yield waiting.popleft().result()
+            waiting.extend(threads.submit(work, piece) for piece in islice(pieces, 1))
 
 
 def _read_lines(file: IO[Any], size: int) -> bytes:
@@ -181,8 +201,7 @@ def _parse(data: bytes, sep: str, width: int, quotes_all: bool) -> tuple[pa.Tabl
 def _insert(block: pa.Table, positions: list[int], rows: pa.Table) -> pa.Table:
     before = np.array(positions) - np.arange(len(rows))
     order = np.insert(np.arange(len(block)), before, len(block) + np.arange(len(rows)))
-    both = pa.concat_tables([block, rows])
-    return both if before[0] == len(block) else both.take(order)
+    return pa.concat_tables([block, rows]).take(order)
 
 
 def _may_swallow_rows(block: pa.Table, sep: str) -> bool:
@@ -226,7 +245,8 @@ def _find_separator(head: str, path: Path) -> str | None:
             return 0
         width, count = widths.most_common(1)[0]
         cells = [cell.strip() for row in rows if len(row) == width for cell in row[:10]]
-        clean = sum(not re.search('[\t;|,"]', cell) or is_number(cell) for cell in cells)
+        # A comma before a space is prose, as in "Smith, J".
+        clean = sum(not re.search('[\t;|"]|,(?! )', cell) or is_number(cell) for cell in cells)
         return count / len(rows) + clean / len(cells) / 4
 
     name, *rest = head[:2000].split("\n")[:-1] or [head]

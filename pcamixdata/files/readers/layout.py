@@ -14,9 +14,8 @@ from pcamixdata.files.readers.cells import TEXT, is_number, mostly_numbers
 from pcamixdata.files.readers.choices import Choices
 from pcamixdata.files.readers.header import count_header_lines, count_titles, name_columns
 
-Record: TypeAlias = tuple[
-    int, list[str]
-]  # the number that a spreadsheet gives a line, and its cells
+# The number that a spreadsheet gives a line, and its cells.
+Record: TypeAlias = tuple[int, list[str]]
 
 # The layout is judged on this corner of the file, which is quick however large that is.
 SAMPLE_ROWS, SAMPLE_COLUMNS, SAMPLE_CELLS = 200, 100, 200_000

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from pcamixdata.errors import InputError, MissingExtraError, quoted, repeats
 from pcamixdata.files.readers.cells import NUMBER, TEXT, Cells, without_codes
@@ -25,20 +26,21 @@ class TypedTable:
         self.path, self.choices, self.rows = path, choices, rows
         self.facts, self.whole = {"format": FORMATS[path.suffix.lower()]}, None
         with self._explained():
-            if self.facts["format"] != "Parquet":
+            if self.facts["format"] == "Parquet":
+                self.columns = _parquet_columns(path)
+                self.whole = None if rows else next(self._stored(None))
+            else:
                 read = read_r if self.facts["format"] == "R" else read_labelled
                 self.whole, facts = read(path, choices)
-                self.facts |= facts
-            elif not rows:
-                (self.whole,) = _parquet_frames(path, None)
+                self.columns, self.facts = list(map(str, self.whole.columns)), self.facts | facts
         self.reading = {"sheet": self.facts.get("sheet")}
         head = next(self._stored(LABEL_ROWS), pd.DataFrame())
-        if head.empty:
+        if not len(head) or not self.columns:
             raise InputError(f"{path} has no rows.")
         counts = (pd.RangeIndex(first, first + len(head)) for first in (0, 1))
         is_count = not head.index.name and any(map(head.index.equals, counts))
         index = [] if is_count else [str(name or "") for name in head.index.names]
-        self.names = [*index, *map(str, head.columns)]
+        self.index, self.names = index, [*index, *self.columns]
         if repeated := repeats(filter(None, self.names)):
             raise InputError(f"Column names are repeated: {quoted(repeated)}. Rename them.")
         self.keeps_index = index and choices.label is None and not {*index} & {*choices.named}
@@ -65,16 +67,18 @@ class TypedTable:
     def _stored(self, rows: int | None) -> Iterator[pd.DataFrame]:
         if self.whole is None:
             with self._explained():
-                yield from _parquet_frames(self.path, rows)
+                needed = self.choices.needed(self.columns)
+                yield from _parquet_frames(self.path, rows, needed)
         else:
             rows = rows or len(self.whole) + 1
             yield from (self.whole.iloc[at : at + rows] for at in range(0, len(self.whole), rows))
 
     def frames(self) -> Iterator[pd.DataFrame]:
         for frame in self._stored(self.rows):
-            if not self.keeps_index and len(self.names) > frame.shape[1]:
-                frame = frame.reset_index(allow_duplicates=True)
-            frame = frame.set_axis(self.names[-frame.shape[1] :], axis=1)
+            names = list(map(str, frame.columns))
+            if self.index and not self.keeps_index:
+                frame, names = frame.reset_index(allow_duplicates=True), self.index + names
+            frame = frame.set_axis(names, axis=1)
             columns = {name: self._column(name, frame[name]) for name in self.variables}
             table = pd.DataFrame(columns, frame.index, copy=False)
             if self.label is not None and not self.keeps_index:
@@ -108,10 +112,14 @@ def _as_text(column: pd.Series) -> pd.Series:
     return column.map(level_text, na_action="ignore").where(column.notna())
 
 
-def _parquet_frames(path: Path, rows: int | None) -> Iterator[pd.DataFrame]:
-    """Arrow restores pandas' index, but not a range in pieces, nor categories of numbers."""
-    import pyarrow.parquet as pq
+def _parquet_columns(path: Path) -> list[str]:
+    schema = pq.read_schema(path)
+    index = (schema.pandas_metadata or {}).get("index_columns", [])
+    return [name for name in schema.names if name not in index]
 
+
+def _parquet_frames(path: Path, rows: int | None, needed: set[str]) -> Iterator[pd.DataFrame]:
+    """Arrow restores pandas' index, but not a range in pieces, nor categories of numbers."""
     with pq.ParquetFile(path) as file:
         stored, start = file.schema_arrow.pandas_metadata or {}, 0
         kinds = {column["name"]: column["pandas_type"] for column in stored.get("columns", [])}
@@ -119,7 +127,9 @@ def _parquet_frames(path: Path, rows: int | None) -> Iterator[pd.DataFrame]:
         flags = {pa.bool_(): pd.BooleanDtype()}
         casts = {f.name: float for f in file.schema_arrow if pa.types.is_decimal(f.type)}
         casts |= {name: "category" for name, kind in kinds.items() if kind == "categorical"}
-        for batch in file.iter_batches(rows) if rows else [file.read()]:
+        columns = [name for name in file.schema_arrow.names if name in needed]
+        options = {"columns": columns, "use_pandas_metadata": True}
+        for batch in file.iter_batches(rows, **options) if rows else [file.read(**options)]:
             batch.validate(full=True)
             frame = batch.to_pandas(date_as_object=False, types_mapper=flags.get)
             for index in ranges:
@@ -127,6 +137,4 @@ def _parquet_frames(path: Path, rows: int | None) -> Iterator[pd.DataFrame]:
                 if len(labels) == file.metadata.num_rows:
                     frame.index = pd.Index(labels[start : start + len(frame)], name=index["name"])
             start += len(frame)
-            yield frame.assign(
-                **{n: frame[n].astype(kind) for n, kind in casts.items() if n in frame}
-            )
+            yield frame.astype({name: kind for name, kind in casts.items() if name in frame})

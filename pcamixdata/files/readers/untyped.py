@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import MISSING, NUMBER_WITH, Cells, in_threads
+from pcamixdata.files.readers.cells import MISSING, NUMBER_WITH, Cells
 from pcamixdata.files.readers.choices import LABEL_ROWS, Choices, not_a_number
 from pcamixdata.files.readers.delimited import TextFile
 from pcamixdata.files.readers.layout import NO_ROWS, SAMPLE_COLUMNS, Layout, as_block
 from pcamixdata.files.readers.sheets import Sheet
 
-LONG_COLUMN = 20_000  # a shorter one is read before a thread would have been handed it
 SPREADSHEET_ERRORS = {"#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
 
 
@@ -43,24 +43,18 @@ class UntypedTable:
         self.facts = file.facts | {term: str(fact) for term, fact in facts.items() if fact}
 
     def _blocks(self) -> Iterable[dict[str, Cells]]:
-        choices = self.choices
-        wanted = {*self.variables, self.names[0], choices.label, choices.like.get("label")}
+        wanted = self.choices.needed(self.names)
         positions = {name: at for name, at in self.layout.positions.items() if name in wanted}
+        blocks = _regrouped(self.layout.table_rows(self.file.blocks(self.layout)), self.rows)
         return self.whole or (
-            {name: Cells(block[at], choices.na) for name, at in positions.items()}
-            for block in _regrouped(
-                self.layout.table_rows(self.file.blocks(self.layout)), self.rows
-            )
+            {name: Cells(block[at], self.choices.na) for name, at in positions.items()}
+            for block in blocks
         )
 
     def _first_cells(self) -> list[str]:
-        cells: list[str] = []
-        for block in self._blocks():
-            first = Cells(block[self.names[0]].column[: LABEL_ROWS - len(cells)], ())
-            cells += first.text().to_numpy(zero_copy_only=False).tolist()
-            if len(cells) == LABEL_ROWS:
-                break
-        return cells
+        columns = (block[self.names[0]].column[:LABEL_ROWS] for block in self._blocks())
+        texts = (Cells(column, ()).text().to_numpy(zero_copy_only=False) for column in columns)
+        return list(islice(chain.from_iterable(texts), LABEL_ROWS))
 
     def _find_decimal(self) -> str | None:
         """Return the mark that most columns need, or None if no number depends on it."""
@@ -80,9 +74,7 @@ class UntypedTable:
             votes = Counter(mark for own in marks.values() for mark in own)
         if votes["."] != votes[","]:
             return max(NUMBER_WITH, key=votes.__getitem__)
-        doubts = {
-            name: found[0] for name, found in doubts.items() if found and len(marks[name]) == 2
-        }
+        doubts = {n: found[0] for n, found in doubts.items() if found and len(marks[n]) == 2}
         if like.get("decimal") and like.get("sep", sep) == sep:
             return str(like["decimal"])
         for name, cell in doubts.items():
@@ -99,9 +91,6 @@ class UntypedTable:
         # What keeps each column from being numbers, until that shows it to be text.
         strays, numeric = {name: list[str]() for name in self.kinds}, set(self.choices.numeric)
         for block in self._blocks():
-            # Cells keep their readings, so long columns can be read ahead, side by side.
-            long = (block[n] for n in self.kinds if len(block[n].values) >= LONG_COLUMN)
-            list(in_threads(lambda cells: cells.read(mark), long))
             for name, levels in self.levels.items():
                 levels.update(self._text(name, block[name]).drop_null().unique().to_pylist())
             for name, kinds in self.kinds.items():
@@ -134,9 +123,8 @@ class UntypedTable:
             columns = {name: self._column(name, block[name]) for name in self.variables}
             index: pd.Index = pd.RangeIndex(len(block[self.names[0]].column))
             if self.label is not None:
-                index = pd.Index(
-                    block[self.label].text().to_pandas().array, name=self.label or None
-                )
+                labels = block[self.label].text().to_pandas().array
+                index = pd.Index(labels, name=self.label or None)
             yield pd.DataFrame(columns, index, copy=False)
 
     def _column(self, name: str, cells: Cells) -> Any:
