@@ -13,7 +13,7 @@ from pcamixdata.errors import InputError
 from pcamixdata.results.families import Categoricals, Columns, Individuals, Points
 from pcamixdata.results.inputs import Inputs
 from pcamixdata.results.labels import axis_labels, by_axis, column_labels
-from pcamixdata.results.notes import dominant_row_notes, nonresponse_notes
+from pcamixdata.results.notes import dominant_row_notes, imputation_notes, nonresponse_notes
 from pcamixdata.results.printing import Section
 from pcamixdata.results.slots import MaybeNone, slot
 from pcamixdata.tables.new_rows import Scorer
@@ -139,8 +139,11 @@ class Result(Inputs):
 
     @slot
     def notes(self) -> list[str]:
-        """Sentences on any axis that is made by non-response or by a single row."""
+        """Sentences on any axis that is made by non-response, by imputation or by one row."""
         notes = nonresponse_notes(self.fit.axes)
+        if self.preparation.imputer is not None:
+            active = self.variables[~self.variables["supplementary"]]
+            notes += imputation_notes(self.fit.axes, active["missing_share"].to_numpy())
         if self.fit.table is not None:
             notes += dominant_row_notes(self.fit, [(self.scores, self.fit.table.weights)])
         return notes

@@ -44,6 +44,21 @@ def nonresponse_notes(axes: Axes) -> list[str]:
     ]
 
 
+def imputation_notes(axes: Axes, missing_shares: Floats) -> list[str]:
+    """Name each axis whose variables were imputed more often than they were answered."""
+    coding, notes = axes.coding, []
+    contributions = coding.per_variable(axes.loadings**2) * axes.weights[:, None] / axes.variances
+    for axis, parts in enumerate(contributions.T * missing_shares, 1):
+        if parts.sum() > MOSTLY:
+            leading = [coding.variables[at] for at in np.argsort(-parts)[:4] if parts[at]]
+            notes.append(
+                f"Axis {axis} rests mostly on imputed values: the variables that make it, such as "
+                f"{quoted(leading)}, lack {100 * parts.sum():.0f} % of theirs. Leave out the "
+                "variables that few rows have."
+            )
+    return notes
+
+
 def dominant_row_notes(fit: Fit, chunks: Iterable[tuple[pd.DataFrame, Floats | None]]) -> list[str]:
     """Name each row that makes most of an axis, given chunks of scores with their row weights."""
     tally, notes = fit.coding.tally, {}

@@ -117,3 +117,12 @@ def test_the_axes_that_stand_out_are_those_above_their_thresholds(rng, is_impute
     thresholds = found.table["Threshold"].dropna()
     assert found.axes == []
     assert res.eig["Eigenvalue"][thresholds.index[0]] < thresholds.iloc[0]
+
+
+def test_an_axis_of_imputed_values_is_named(rng):
+    attitudes = rng.normal(size=(1000, 2)).repeat(4, axis=1)
+    table = pd.DataFrame(attitudes + rng.normal(0, [0.2] * 4 + [1] * 4, (1000, 8)))
+    assert PCAmix(imputeFAMD(table.mask(rng.random(table.shape) < 0.2)), ndim=2).notes == []
+    table.iloc[:, :4] = table.iloc[:, :4].mask(rng.random((1000, 4)) < 0.7)
+    (note,) = PCAmix(imputeFAMD(table), ndim=2).notes
+    assert note.startswith("Axis 1 rests mostly on imputed values")
