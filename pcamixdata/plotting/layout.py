@@ -50,7 +50,12 @@ def fitted(axis: Axis, length: float, font_size: float) -> tuple[Axis, float]:
     size = min(font_size, max(0.85 * pitch, SMALLEST_FONT))
     step = int(0.9 * size / pitch) + 1
     named = zip(axis.ticks, short_names(axis.ticks.values(), 36), strict=True)
-    ticks = {at: name for at, name in named if at % step == 0}
+    covered = {at + shift for at in axis.headings for shift in range(1 - step, step)}
+    ticks = {
+        at: name
+        for at, name in named
+        if at in axis.headings or (at % step == 0 and at not in covered)
+    }
     title = axis.title if step == 1 else f"1 name in {step} is written"
     return replace(axis, title=title, ticks=ticks), size
 

@@ -67,6 +67,11 @@ def test_a_long_list_of_names_says_that_it_passes_over_some(rng):
     assert (len(listed(ax)), ax.get_ylabel()) == (200, "1 name in 2 is written")
 
 
+def test_a_long_list_of_names_keeps_its_headings(rng):
+    part = cutreevar(hclustvar(rng.normal(size=(20, 400))), 8)
+    assert set(part.var) < set(listed(plot(part)))
+
+
 def test_a_partition_of_variables(towns):
     part = cutreevar(hclustvar(towns), 5)
     lengths = {name: xy[0] for name, xy in places(scene_of(part)).items()}
