@@ -272,7 +272,7 @@ def test_predict_reads_tick_boxes_scales_and_durations_as_numbers(run, small, fi
 @pytest.mark.parametrize("chunks", ["", "--chunksize 100"])
 def test_an_axis_made_by_one_row_or_by_non_response_is_named(run, housing, chunks):
     housing.assign(slip=[1e6, *range(541)], slip2=[1e6, *range(541, 0, -1)]).to_csv("slip.csv")
-    assert "one row: 'ABZAC'" in run(f"fit slip.csv --out a --ndim 2 {chunks}").stdout
+    assert "one row: row 'ABZAC'" in run(f"fit slip.csv --out a --ndim 2 {chunks}").stdout
     skipped = load_vnf()[:300]
     skipped.iloc[:90, :8] = np.nan
     skipped.to_csv("skipped.csv")
