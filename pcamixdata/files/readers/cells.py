@@ -1,8 +1,11 @@
 """What the text in a column's cells means: missing values, numbers, dates or levels."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -25,6 +28,7 @@ NUMBER = f"(?i)^[-+\u2212]?((({WHOLE})([.][0-9]*)?|[.][0-9]+)(e[-+]?[0-9]+)?|inf
 SWAP = str.maketrans(".,", ",.")
 NUMBER_WITH = {".": re.compile(NUMBER), ",": re.compile(NUMBER.translate(SWAP))}
 ISO_DATE = re.compile(r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?$")
+MOST_THREADS = 4  # each holds blocks in memory, and one thread must feed them all
 FIRST_CELLS = 16  # enough to see cheaply that a column is not numbers, or that its cells repeat
 
 
@@ -49,6 +53,16 @@ def without_codes(numbers: Any, na: Collection[str]) -> Any:
     """Make missing the numbers among the user's marks, so that -99 stands for -99.0 too."""
     codes = [float(mark) for mark in na if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
     return np.where(np.isin(numbers, codes), np.nan, numbers) if codes else numbers
+
+
+def in_threads(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """Like map, for Arrow's calls, which run side by side. Only a few items are held at once."""
+    items, count = iter(items), min(pa.cpu_count(), MOST_THREADS)
+    with ThreadPoolExecutor(count) as threads:
+        waiting = deque(threads.submit(work, item) for item in islice(items, 2 * count))
+        while waiting:
+            yield waiting.popleft().result()
+            waiting.extend(threads.submit(work, item) for item in islice(items, 1))
 
 
 class Cells:

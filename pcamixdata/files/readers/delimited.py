@@ -8,9 +8,8 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
@@ -23,7 +22,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import MISSING, TEXT, holds, is_number
+from pcamixdata.files.readers.cells import MISSING, TEXT, holds, in_threads, is_number
 from pcamixdata.files.readers.choices import Choices
 from pcamixdata.files.readers.layout import Layout, Record, as_block
 
@@ -33,7 +32,6 @@ SCRIPTS = ("cp1251", "gb18030")
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 HEAD_SIZE = 1 << 20  # what the encoding and the dialect are judged on
 BLOCK_SIZE, BLOCK_LINES = 1 << 20, 2000  # a block has at least these, to spread the cost of a call
-MOST_THREADS = 4  # each holds blocks in memory, and one thread must feed them all
 LONGEST_CELL = 2000  # lines; an odd quote with no partner in so many is an inch mark or the like
 # Binary data, UTF-16 taken for something else, or a web page that a server has named .xls.
 NOT_A_TABLE = re.compile(r"(?i)[\x01-\x08]|\0.\0.\0|^\s*<(\?xml|!doctype|html|table)")
@@ -116,7 +114,7 @@ class TextFile:
             size = max(BLOCK_SIZE, BLOCK_LINES * self.line_length)
             parse = partial(_parse, sep=self.sep, width=layout.width, quotes_all=bool(quotes_all))
             pieces = map(self._mended, iter(lambda: _read_lines(file, size), b""))
-            for data, (block, odd) in _in_threads(lambda p: (p, parse(p)), filter(None, pieces)):
+            for data, (block, odd) in in_threads(lambda p: (p, parse(p)), filter(None, pieces)):
                 is_open = data.count(b'"', data.rfind(b"\n", 0, -1) + 1) % 2  # on the last line
                 if b'"' in data and (odd or is_open or _may_swallow_rows(block, self.sep)):
                     _check_quotes(data.decode(), self.sep, line)
@@ -140,16 +138,6 @@ def _find_mends(head: str, sep: str) -> list[tuple[str, str]]:
     if EUROSTAT.match(head):  # 6.2 p, for provisional
         mends.append((r"(?<=[\d:]) [a-z]{1,4}(?=[\t\r\n])", ""))
     return mends
-
-
-def _in_threads(work: Callable[[bytes], Any], pieces: Iterator[bytes]) -> Iterator[Any]:
-    """Like map, for Arrow's calls, which run side by side. Only a few pieces are held at once."""
-    count = min(pa.cpu_count(), MOST_THREADS)
-    with ThreadPoolExecutor(count) as threads:
-        waiting = deque(threads.submit(work, piece) for piece in islice(pieces, 2 * count))
-        while waiting:
-            yield waiting.popleft().result()
-            waiting.extend(threads.submit(work, piece) for piece in islice(pieces, 1))
 
 
 def _read_lines(file: IO[Any], size: int) -> bytes:

@@ -9,12 +9,13 @@ import pandas as pd
 import pyarrow as pa
 
 from pcamixdata.errors import Fault, InputError, Option, quoted
-from pcamixdata.files.readers.cells import MISSING, NUMBER_WITH, Cells
+from pcamixdata.files.readers.cells import MISSING, NUMBER_WITH, Cells, in_threads
 from pcamixdata.files.readers.choices import LABEL_ROWS, Choices, not_a_number
 from pcamixdata.files.readers.delimited import TextFile
 from pcamixdata.files.readers.layout import NO_ROWS, SAMPLE_COLUMNS, Layout, as_block
 from pcamixdata.files.readers.sheets import Sheet
 
+LONG_COLUMN = 20_000  # a shorter one is read before a thread would have been handed it
 SPREADSHEET_ERRORS = {"#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
 
 
@@ -91,6 +92,9 @@ class UntypedTable:
         # What keeps each column from being numbers, until that shows it to be text.
         strays, numeric = {name: list[str]() for name in self.kinds}, set(self.choices.numeric)
         for block in self._blocks():
+            # Cells keep their readings, so long columns can be read ahead, side by side.
+            long = (block[n] for n in self.kinds if len(block[n].values) >= LONG_COLUMN)
+            list(in_threads(lambda cells: cells.read(mark), long))
             for name, levels in self.levels.items():
                 levels.update(self._text(name, block[name]).drop_null().unique().to_pylist())
             for name, kinds in self.kinds.items():
