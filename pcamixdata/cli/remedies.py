@@ -6,11 +6,7 @@ from shlex import quote
 from pcamixdata.errors import Action, Option, Remedy
 
 # The library's arguments that the command knows under another name.
-RENAMED = {
-    "weight_row": "weight",
-    "groups": "group",
-    "dim": "rotate",
-}
+RENAMED = {"weight_row": "weight", "dim": "rotate"}
 ACTIONS = {
     Action.DROP: "Leave such columns out with --drop.",
     Action.LABEL: (
@@ -35,6 +31,5 @@ def word(remedy: Remedy, options: Collection[str]) -> str:
     flag = name.replace("_", "-")
     if isinstance(remedy.value, bool):
         return remedy.advice.format(f"--{flag}" if remedy.value else f"--no-{flag}")
-    return remedy.advice.format(
-        f"--{flag}" + ("" if remedy.value is None else f" {quote(str(remedy.value))}")
-    )
+    value = "" if remedy.value is None else f" {quote(str(remedy.value))}"
+    return remedy.advice.format(f"--{flag}{value}")

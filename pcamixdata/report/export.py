@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
-from os import PathLike
+from os import PathLike, cpu_count
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, Self
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 # If one of these is in the way, we can say so before any work is done.
 ALWAYS_WRITTEN = ["eig.csv", "sqload.csv", "dimdesc.csv", "model.json", "report.html"]
-WRITING_THREADS = 4  # one for each table of the rows
+WRITING_THREADS = max(1, (cpu_count() or 1) - 1)  # one core is left for the drawing
 EXPORTED = [
     *("eig", "eig_corrected", "ind", "quanti", "levels", "quali", "sqload", "coef", "T"),
     *("eig_separate", "groups", "partial_axes", "ind_partial", "inertia_ratio"),

@@ -1,6 +1,7 @@
 """The command, run as users run it."""
 
 import io
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -273,6 +274,7 @@ def test_predict_reads_tick_boxes_scales_and_durations_as_numbers(run, small, fi
 def test_an_axis_made_by_one_row_or_by_non_response_is_named(run, housing, chunks):
     housing.assign(slip=[1e6, *range(541)], slip2=[1e6, *range(541, 0, -1)]).to_csv("slip.csv")
     assert "one row: row 'ABZAC'" in run(f"fit slip.csv --out a --ndim 2 {chunks}").stdout
+    assert "is mostly one row" in Path("a/report.html").read_text("utf-8")
     skipped = load_vnf()[:300]
     skipped.iloc[:90, :8] = np.nan
     skipped.to_csv("skipped.csv")
