@@ -4,10 +4,11 @@ import numpy as np
 
 from pcamixdata.clustering.cloud import Cloud
 from pcamixdata.clustering.clusters import Clusters, Tree
-from pcamixdata.clustering.lloyd import from_labels, one_blas_thread, refine, settle
+from pcamixdata.clustering.lloyd import from_labels, refine, settle
 from pcamixdata.clustering.starts import draw_sample
 from pcamixdata.clustering.ward import cut, ward_linkage
 from pcamixdata.core.arrays import Floats, Integers, blocks
+from pcamixdata.core.blas import one_blas_thread
 from pcamixdata.errors import InputError, check_count
 from pcamixdata.results.analysis import Result
 

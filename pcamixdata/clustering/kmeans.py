@@ -2,8 +2,8 @@
 
 from pcamixdata.clustering.cloud import Cloud
 from pcamixdata.clustering.clusters import Clusters
-from pcamixdata.clustering.lloyd import one_blas_thread
 from pcamixdata.clustering.starts import best_partition
+from pcamixdata.core.blas import one_blas_thread
 from pcamixdata.errors import check_count
 from pcamixdata.results.analysis import Result
 

@@ -3,9 +3,7 @@
 scipy's k-means takes no weights, and scikit-learn is an optional dependency.
 """
 
-from contextlib import AbstractContextManager
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,19 +17,6 @@ class Partition(NamedTuple):
     inertia: float
     centres: Floats
     labels: Integers
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """Threads gain nothing on many small products, and wait for each other on a busy machine."""
-    return _thread_pools().limit(limits=1, user_api="blas")
-
-
-@cache
-def _thread_pools() -> Any:
-    import scipy.linalg  # noqa: F401  (scipy's own BLAS must be loaded to be found)
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def squared_distances(first: Floats, second: Floats) -> Floats:

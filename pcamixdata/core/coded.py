@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcamixdata.core.arrays import LONG_RUN, Floats, Sparse, blocks, placement, zero_missing
+from pcamixdata.core.blas import Gram
 from pcamixdata.core.coding import Coding
 from pcamixdata.core.moments import Moments
 from pcamixdata.core.table import Table
@@ -74,7 +75,7 @@ class CodedMatrix:
         incomplete = [n for n in coding.missing if mergeable and n not in coding.levels]
         presence, first = coding.positions(incomplete), 1 + len(incomplete)
         width = first + coding.n_numeric
-        dense, by_code = np.zeros((width, width)), np.zeros((packed.n_codes, width))
+        gram, by_code = Gram(width), np.zeros((packed.n_codes, width))
         # A block is long enough to repay the cost of adding its sums to the totals.
         length = max(LONG_RUN if width < 500 else 2600, 4 * packed.n_codes)
         for rows in blocks(len(table), width, least=length):
@@ -85,15 +86,16 @@ class CodedMatrix:
             self.standardized(slice(0, coding.n_numeric), rows, block[first:])
             if table.shares is not None:
                 block *= (roots := np.sqrt(table.shares[rows]))
-            dense += block @ block.T
+            gram.add(block)
             if table.shares is not None:
                 block *= roots
-            packed.add_sums(rows, block, by_code)
+            packed.add_sums(rows, block[1:], by_code[:, 1:])
+        dense = gram.total()
         total = len(table) if table.weights is None else table.weights.sum() or 1.0
         if table.shares is None:
             dense /= total
             by_code /= total
-        by_code[:, 0] = table.code_totals / total  # these were added up exactly
+        by_code[:, 0] = table.code_totals / total  # the sums of the column of ones
         sums = packed.by_level(by_code)
         pairs = packed.count_pairs(table.code_totals, table.weights)
         pairs /= total

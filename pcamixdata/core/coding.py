@@ -233,7 +233,7 @@ def _describe(
             zero_missing(block)
         weighted = block if shares is None else block * shares
         sums += np.einsum("ij->i", weighted)
-        squares += (weighted[:, None, :] @ block[:, :, None]).ravel()
+        squares += np.einsum("ij,ij->i", weighted, block)
     whole = 1.0 if table.shares is not None else max(len(table), 1)
     if table.shares is None or not table.has_missing:
         present = whole - missing

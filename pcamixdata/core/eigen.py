@@ -1,18 +1,21 @@
 """Leading eigenpairs of a symmetric matrix, and the rules that make its eigenvectors unique."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from pcamixdata.core.arrays import Floats
+from pcamixdata.core.blas import one_blas_thread
 
 SignRule: TypeAlias = Literal["sum", "largest"]
 
 NOISE = 1e-12  # eigenvalues, or differences between them, below this share of the first
 EQUAL_ENTRIES = 1e-8  # entries of a unit vector that differ by less are equal
 SMALL_MATRIX = 350  # up to this side, LAPACK finds five eigenpairs as quickly as iterating does
+THREADED_MATRIX = 90  # past this side, LAPACK would wake its threads, for no gain
 LARGE_MATRIX = 4000  # past this side, finding every eigenvalue takes over five seconds
 ROUGH = 1e-6  # the relative error of an eigenvalue that is only compared with another
 MOST_TIES = 20  # in a large matrix, more equal eigenvalues than this are not sought one by one
@@ -78,9 +81,9 @@ def _leading(matrix: Symmetric, count: int) -> Eigenpairs | None:
 
     if 3 * count > matrix.size:
         return None
-    ascending, vectors, found, _, failed = dsyevr(
-        matrix.dense(), range="I", il=matrix.size - count, iu=matrix.size
-    )
+    dense, size = matrix.dense(), matrix.size
+    with one_blas_thread() if size > THREADED_MATRIX else nullcontext():
+        ascending, vectors, found, _, failed = dsyevr(dense, range="I", il=size - count, iu=size)
     values = _above_noise(ascending[count::-1], matrix.most_rank)
     if failed or found != count + 1 or count not in _tie_ends(values):
         return None

@@ -38,7 +38,8 @@ class Pack:
         """Turn a row for each code into a row for each level, by adding."""
         if len(self.digits) == 1:
             return by_code[1 - self.digits[0].start :]
-        if isinstance(by_code, np.ndarray):
+        # A large dense product would wake numpy's threads: see blas.py.
+        if isinstance(by_code, np.ndarray) and by_code.size <= CACHE_CELLS:
             return _membership(self.digits).T @ by_code
         from scipy.sparse import csr_array
 
@@ -105,7 +106,7 @@ class PackedLevels:
 
     def add_sums(self, rows: slice, columns: Floats, by_code: Floats) -> None:
         """Add each row's values, given as `columns`, to the rows of `by_code` for its codes."""
-        if not self.packs:
+        if not (self.packs and len(columns)):
             return
         marks = self._marks(rows)
         for run in blocks(len(columns), columns.shape[1], least=32):

@@ -7,11 +7,12 @@ table keeps its rows, since Z Z' is smaller and has the same eigenvalues.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from pcamixdata.core.arrays import Floats, Sparse, blocks, placement, reciprocal
+from pcamixdata.core.blas import one_blas_thread, symmetric_times
 from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import Coding, without_rounding
 from pcamixdata.core.eigen import LARGE_MATRIX, Eigenpairs, Symmetric, eigenpairs
@@ -74,6 +75,8 @@ class DenseSide(Side):
     matrix: Floats
 
     def times(self, vectors: Floats) -> Floats:
+        if vectors.shape[1] == 1:
+            return symmetric_times(self.matrix, vectors[:, 0])[:, None]
         return self.matrix @ vectors
 
     def dense(self) -> Floats:
@@ -102,6 +105,10 @@ class SparseSide(Side):
         by_level = self.half @ lower + self._half_transposed @ lower + self.mixed @ upper
         by_level -= np.outer(root_f, root_f @ lower)
         return np.concatenate([self.numbers @ upper + self.mixed.T @ lower, by_level])
+
+    def eigenpairs(self, roots: Floats, count: int) -> Eigenpairs:
+        with one_blas_thread():
+            return super().eigenpairs(roots, count)
 
     def dense(self) -> Floats:
         return _assemble(self.coding, self.numbers, self.mixed, self.half.toarray())
@@ -169,7 +176,8 @@ class RowSide(Side):
             removed = self.matrix.times(roots[:, None] * without.toarray())
             removed *= _row_roots(self.matrix)
             gram -= removed @ removed.T
-        return Symmetric(length, gram.__matmul__, lambda: gram, self.coding.tally.counted - 1)
+        times = partial(symmetric_times, gram)
+        return Symmetric(length, times, lambda: gram, self.coding.tally.counted - 1)
 
     def eigenpairs(self, roots: Floats, count: int) -> Eigenpairs:
         found = super().eigenpairs(roots, count)

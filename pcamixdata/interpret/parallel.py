@@ -8,6 +8,7 @@ import pandas as pd
 
 from pcamixdata.core.answers import nonresponse_shares
 from pcamixdata.core.arrays import Floats, Integers, Sparse
+from pcamixdata.core.blas import one_blas_thread
 from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import Coding
 from pcamixdata.core.eigen import ROUGH, Symmetric, eigenpairs, rough_eigenvalues
@@ -63,6 +64,7 @@ class ParallelAnalysis(Slots):
         return [heading, self._table.head(self.ndim + 3).round(4), self.directory(self.keys())]
 
 
+@one_blas_thread()
 def parallel_analysis(res: Result, percentile: float = 95, *, seed: int = 0) -> ParallelAnalysis:
     """Compare the eigenvalues with those of tables in which each variable is shuffled.
 
