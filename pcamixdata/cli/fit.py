@@ -94,24 +94,19 @@ def _check_columns(given: Namespace, table: pd.DataFrame) -> None:
         raise InputError(
             f"There is no variable {quoted(absent)} among {quoted(table.columns, 50)}."
         )
-    if given.ordinal == {} and not any(getattr(own, "ordered", False) for own in table.dtypes):
-        raise InputError(
-            "The file declares no ordered category. List the columns and their levels, as in "
-            "--ordinal q1,q2=low,medium,high."
-        )
 
 
 def _prepare(given: Namespace, table: TableLike) -> tuple[Prepared, pd.DataFrame]:
     """Return the active variables, and a frame of all the columns, which is empty for chunks."""
     unfitted = {*given.supplementary, *{given.color}.intersection(given.drop)}
-    active = _prepare_all_but(unfitted, table, given, given.missing)
+    active = _prepare_all_but(unfitted, table, given)
     if given.chunksize:
         return active, pd.DataFrame()
     frame, preparation = active.source, active.preparation
     if given.supplementary:
-        # They come second and are not imputed, so that they cannot sway the axes.
+        # They come second, so that they cannot sway the axes.
         others = set(frame.columns).difference(given.supplementary)
-        extra = _prepare_all_but(others, frame, given, given.missing.replace("impute", "keep"))
+        extra = _prepare_all_but(others, frame, _for_supplementary(given, frame))
         frame, preparation = extra.source, extended(preparation, [], extra.preparation.changes)
     if given.color and given.color not in frame:
         raise InputError(
@@ -121,14 +116,22 @@ def _prepare(given: Namespace, table: TableLike) -> tuple[Prepared, pd.DataFrame
     return replace(active, source=source, preparation=preparation), frame
 
 
-def _prepare_all_but(kept: set[str], table: TableLike, given: Namespace, missing: Any) -> Prepared:
+def _for_supplementary(given: Namespace, frame: pd.DataFrame) -> Namespace:
+    """They are described as they were answered: not imputed, and in their own units."""
+    own = {"missing": given.missing.replace("impute", "keep"), "yeojohnson": False}
+    if given.ordinal == {} and not any(getattr(dtype, "ordered", False) for dtype in frame.dtypes):
+        own["ordinal"] = None
+    return Namespace(**vars(given) | own)
+
+
+def _prepare_all_but(kept: set[str], table: TableLike, given: Namespace) -> Prepared:
     scales = {name: levels for name, levels in (given.ordinal or {}).items() if name not in kept}
     return prepare(
         table,
         keep=kept,
         categorical=[name for name in given.categorical if name not in kept],
         ordinal=True if given.ordinal == {} else scales,
-        missing=missing,
+        missing=given.missing,
         **({} if given.ncp is None else {"ncp": given.ncp}),
         pool=given.pool,
         yeojohnson=given.yeojohnson,

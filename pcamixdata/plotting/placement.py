@@ -103,9 +103,8 @@ def place(
     board = _Board(boxes, costs, anchors)
     for at, label in enumerate(labels):
         board.add(at, may_push=not label.is_optional)
-    for at in np.flatnonzero(
-        board.chosen >= 0
-    ).tolist():  # those that were pushed may now come closer
+    # Those that were pushed may now come closer.
+    for at in np.flatnonzero(board.chosen >= 0).tolist():
         board.add(at, may_push=False)
     placed = boxes[np.arange(len(labels)), board.chosen]
     return np.where(board.chosen[:, None] >= 0, placed, np.nan)
@@ -146,9 +145,9 @@ def _candidates(
         offsets = np.abs(room.marks - anchors[at])
         is_near = (offsets < sizes[at] + GAPS[-1] + LEADER_FROM).all(axis=1) & offsets.any(axis=1)
         if is_near.any():
-            others = room.marks[is_near]
-            apart = nearest_points(boxes[at, :, None], others) - others
-            nearest = np.hypot(apart[..., 0], apart[..., 1]).min(axis=1)
+            (x, y), (left, bottom, right, top) = room.marks[is_near].T[..., None], boxes[at].T
+            across, up = np.clip(x, left, right) - x, np.clip(y, bottom, top) - y
+            nearest = np.sqrt((across**2 + up**2).min(axis=0))
             allowed[at] &= nearest > MARK_RADIUS
             costs[at] += NEARER_OTHER_MARK * (nearest < LEADER_FROM)
     return boxes, np.where(allowed, costs, np.inf)
@@ -194,13 +193,11 @@ class _Board:
 
 def _overlap(boxes: Floats, others: Floats) -> np.ndarray:
     """Say for each box and each of the others whether they overlap."""
-    left, bottom, right, top = others.T
-    return (
-        (boxes[..., 0:1] < right)
-        & (boxes[..., 1:2] < top)
-        & (boxes[..., 2:3] > left)
-        & (boxes[..., 3:4] > bottom)
-    )
+    # The many boxes go along numpy's inner loop, and the few others along its outer one.
+    left, bottom, right, top = others.T.reshape(4, len(others), *[1] * (boxes.ndim - 1))
+    own = boxes.T.copy()
+    overlaps = (own[0] < right) & (own[1] < top) & (own[2] > left) & (own[3] > bottom)
+    return overlaps.T
 
 
 def _along(starts: Floats, ends: Floats) -> Floats:

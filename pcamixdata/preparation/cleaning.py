@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from pcamixdata.errors import InputError, quoted
+from pcamixdata.errors import Fault, InputError, Option, quoted
 from pcamixdata.preparation import exclusions
 from pcamixdata.preparation.amounts import NumberFormat
 from pcamixdata.preparation.choices import Choices
@@ -41,6 +41,9 @@ class Cleaning:
         if choices.ordinal is True:
             ordered = {name for name in self.names if getattr(self.dtypes[name], "ordered", False)}
             self.ordinal = ordered.difference(choices.categorical)
+            if not any(getattr(dtype, "ordered", False) for dtype in self.dtypes.values()):
+                remedy = Option("Name the columns, with their levels in order, in {}.", "ordinal")
+                raise InputError(Fault("The table declares no ordered category.", remedy))
         self.source = source
         if isinstance(source, pd.DataFrame):
             self.source = _with_text_coded(source, self.names)

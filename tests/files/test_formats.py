@@ -70,7 +70,7 @@ def test_value_labels(tmp_path, suffix):
         frame.to_stata(path, write_index=False, value_labels=labels)
     table = read(path, na=9 if suffix == ".dta" else ())
     assert table["size"].cat.categories.tolist() == ["small", "medium", "large"]
-    assert table["size"].cat.ordered == (suffix == ".sav")
+    assert table["size"].cat.ordered
     assert cells(table["size"]) == ["large", "small", "medium", None]
     assert (cells(table["trust"]), cells(table["c"])) == ([1, 4, 7, 4], ["a", None, "a", "b"])
     assert table.attrs["read"]["labelled values kept as numbers"] == "1 (none) in 'trust'"

@@ -73,7 +73,8 @@ def read_labelled(path: Path, choices: Choices) -> tuple[pd.DataFrame, dict[str,
     require_extra("pyreadstat", "spss")
     import pyreadstat
 
-    read = pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav
+    is_stata = path.suffix.lower() == ".dta"
+    read = pyreadstat.read_dta if is_stata else pyreadstat.read_sav
     frame, meta = read(str(path), dates_as_pandas_datetime=True)
     frame, kept = frame.mask(frame.isin([""])), []
     for name, labels in meta.variable_value_labels.items():
@@ -83,7 +84,9 @@ def read_labelled(path: Path, choices: Choices) -> tuple[pd.DataFrame, dict[str,
         # A scale with labels at its ends alone, or an age with one for "90 or more", is a number.
         is_factor = codes.dropna().isin(labels).all() or name in choices.categorical
         if is_factor and name not in choices.numeric:
-            frame[name] = _as_levels(codes, labels, meta.variable_measure.get(name) == "ordinal")
+            # Stata has no levels of measurement. As in pandas, its labels are taken to be ordered.
+            is_ordered = is_stata or meta.variable_measure.get(name) == "ordinal"
+            frame[name] = _as_levels(codes, labels, is_ordered)
         elif not is_factor:
             kept += [
                 f"{level_text(c)} ({labels[c]}) in {name!r}" for c in labels if (codes == c).any()
