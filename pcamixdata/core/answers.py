@@ -1,15 +1,18 @@
 """Variables and axes among the rows that answered. See "Missing values" in docs/method.md."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from pcamixdata.core.arrays import Floats, reciprocal
 from pcamixdata.core.coded import CodedMatrix
-from pcamixdata.core.coding import Coding, RowTally, learn_coding
+from pcamixdata.core.coding import Coding, learn_coding
 from pcamixdata.core.moments import Moments
 from pcamixdata.core.pcamix import Axes
 from pcamixdata.core.table import MISSING_LEVEL
+
+FEW_MISSING = 0.25  # under this share, it is quicker to subtract their rows from the whole
 
 
 @dataclass(frozen=True)
@@ -46,15 +49,25 @@ def answers_of_rows(matrix: CodedMatrix, loadings: Floats, U: Floats) -> Answers
     count, ndim = len(coding.missing), U.shape[1]
     shares, sizes = np.zeros((2, count))
     means, covariances = np.zeros((count, ndim)), np.zeros((count, ndim, ndim))
+    D = table.weighted(np.ones((len(table), 1)))[:, 0]
+
+    def sums_over(rows: np.ndarray) -> list[Any]:
+        own, scores = D[rows], U.take(rows, axis=0)
+        return [own.sum(), own @ own, own @ scores, scores.T @ (own[:, None] * scores)]
+
+    of_all = sums_over(np.arange(len(table)))
     for at, name in enumerate(coding.missing):
-        rows = np.flatnonzero(table.is_present(name))
-        weights = np.ones(len(rows)) if table.weights is None else table.weights[rows]
-        tally = RowTally.of(len(rows), weights, table.weight_type)
-        shares[at], sizes[at] = tally.weight / coding.tally.weight, tally.sample_size
-        scores, own_shares = U.take(rows, axis=0), weights / tally.weight
-        means[at] = own_shares @ scores
-        scores -= means[at]
-        covariances[at] = scores.T @ (own_shares[:, None] * scores)
+        is_present = table.is_present(name)
+        absent = np.flatnonzero(~is_present)
+        if D[absent].sum() < FEW_MISSING:
+            sums = [a - b for a, b in zip(of_all, sums_over(absent), strict=True)]
+        else:
+            sums = sums_over(np.flatnonzero(is_present))
+        P, squared_weights, first, second = sums
+        are_counts = table.weight_type == "counts"
+        shares[at], sizes[at] = P, P * coding.tally.weight if are_counts else P**2 / squared_weights
+        means[at] = first / P
+        covariances[at] = second / P - np.outer(means[at], means[at])
     return Answers(coding, loadings, shares, sizes, means, covariances)
 
 

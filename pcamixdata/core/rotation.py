@@ -54,11 +54,11 @@ def varimax(principal: Axes, dim: int, most_sweeps: int, tolerance: float) -> Ro
 def _best_angle(a1: Floats, a2: Floats, starts: np.ndarray) -> float:
     """Return the θ that most spreads the squared loadings of two columns of A."""
     p = len(starts)
-    u = np.add.reduceat(a1 * a1 - a2 * a2, starts)
-    t = 2 * np.add.reduceat(a1 * a2, starts)
-    sum_u, sum_t = u.sum(), t.sum()
-    a = 2 * p * (u @ t) - 2 * sum_u * sum_t
-    b = p * (u @ u - t @ t) - sum_u**2 + sum_t**2
+    u_and_t = np.add.reduceat([a1 * a1 - a2 * a2, 2 * a1 * a2], starts, axis=1)
+    sum_u, sum_t = u_and_t.sum(axis=1).tolist()
+    (sum_uu, sum_ut), (_, sum_tt) = (u_and_t @ u_and_t.T).tolist()
+    a = 2 * p * sum_ut - 2 * sum_u * sum_t
+    b = p * (sum_uu - sum_tt) - sum_u**2 + sum_t**2
     # Noise must not choose between the equally good angles of 45 and -45 degrees.
     noise = FLAT * (a1 @ a1 + a2 @ a2) ** 2
     return math.atan2(a if abs(a) > noise else 0.0, b if abs(b) > noise else 0.0) / 4

@@ -70,7 +70,7 @@ def run(folder):
         table = SHAPES["tall"].longer(rows / SHAPES["tall"].rows).table(seed=1)
         for name, (job, *other) in jobs(table, Path(folder)).items():
             own, *others = best_times(job, *other[1:], budget=1)
-            ratio = "".join(f" ({own / each:.2g} x)" for each in others)
+            ratio = "".join(f" ({float(f'{own / each:.2g}'):g} x)" for each in others)
             cells.setdefault(name, other[:1] or [""]).append(duration(own) + ratio)
     header("call", "compared with", "500 rows", "1,000,000 rows")
     for name, found in cells.items():

@@ -287,3 +287,12 @@ def test_an_assumed_encoding_is_named_with_its_option(run, small):
     small.rename(columns={"x": "Größe"}).to_csv("t.csv", encoding="cp1252", index=False)
     said = " ".join(run("fit t.csv --out out --ndim 1").stdout.split())
     assert "which gives 'Größe'; if that is wrong, name the right one with --encoding" in said
+
+
+def test_supplementary_numbers_stay_in_their_own_units(run, housing):
+    run("fit housing.csv --out out --yeojohnson --supplementary density --clusters 3")
+    clusters = pd.read_csv("out/clusters.csv", index_col=0)["cluster"]
+    lines = pd.read_csv("out/cluster_description.csv").query("variable == 'density'")
+    means = housing["density"].groupby(clusters).mean()[lines["group"]]
+    assert len(lines) > 0
+    assert lines["in_group"].tolist() == pytest.approx(means.tolist())
