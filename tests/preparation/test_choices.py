@@ -224,3 +224,8 @@ def test_what_chunks_cannot_do_is_refused_before_reading(chunks, options, messag
 def test_bad_arguments(survey, options, message):
     with pytest.raises(InputError, match=message):
         prepare(survey, **options)
+
+
+def test_scoring_all_ordered_categories_needs_one(housing):
+    with pytest.raises(InputError, match=r"no ordered category.*ordinal="):
+        prepare(housing, ordinal=True)

@@ -7,6 +7,7 @@ import numpy as np
 from pcamixdata.clustering.variables.blocks import first_axis
 from pcamixdata.clustering.variables.partition import names_of, score_of
 from pcamixdata.core.arrays import Floats, Integers
+from pcamixdata.core.blas import one_blas_thread
 from pcamixdata.core.sides import DenseSide, Side
 
 LEAST_GAIN = 1e-9  # a variable does not move for less, which could be rounding
@@ -31,6 +32,7 @@ def draw_start(side: Side, k: int, random: np.random.Generator) -> Integers:
     return cluster
 
 
+@one_blas_thread()
 def relocate(side: Side, cluster: Integers, most_rounds: int) -> Outcome:
     """Move each variable to the score that it has the highest squared loading on, in rounds."""
     k, variables = cluster.max() + 1, np.arange(len(cluster))

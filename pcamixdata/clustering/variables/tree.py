@@ -7,6 +7,7 @@ import numpy as np
 
 from pcamixdata.clustering.variables.blocks import FirstAxis, first_axis
 from pcamixdata.core.arrays import Floats, Integers
+from pcamixdata.core.blas import one_blas_thread
 from pcamixdata.core.sides import DenseSide
 
 DECIMALS = 11  # costs that agree this far are tied, so that rounding does not choose between them
@@ -74,6 +75,7 @@ def numbered_by_first(cluster: Integers) -> Integers:
     return np.argsort(np.argsort(firsts))[cluster]
 
 
+@one_blas_thread()
 def grow_tree(side: DenseSide) -> Tree:
     """Join the pair of clusters with the least H(a) + H(b) - H(a + b), until one is left."""
     forest = _Forest(side)
