@@ -12,6 +12,7 @@ from pcamixdata import (
     dimdesc,
     imputeFAMD,
     parallel_analysis,
+    prepare,
     select_ndim,
     summary,
     supvar,
@@ -89,7 +90,7 @@ def test_parallel_analysis_passes_over_non_response(rng):
     res = PCAmix(survey(rng, factor_items=3))
     found = parallel_analysis(res)
     assert (res.nonresponse.iloc[0] > 0.9, found.axes, found.ndim) == (True, [2], 2)
-    assert parallel_analysis(PCAmix(res.data.astype(object).fillna("(missing)"))).axes == [2]
+    assert parallel_analysis(PCAmix(prepare(res.data, missing="level"))).axes == [2]
     assert found.table["Threshold"].isna().tolist()[:3] == [True, False, False]
     assert found.table["Eigenvalue"].tolist() == pytest.approx(
         res.eig["Eigenvalue"][: len(found.table)].tolist()

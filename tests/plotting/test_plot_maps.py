@@ -293,7 +293,7 @@ def test_a_long_table_makes_a_small_vector_file(rng):
 
 
 def test_partial_points_are_computed_for_the_chosen_rows_alone(mfa, monkeypatch):
-    monkeypatch.delattr(type(mfa), "ind_partial")
+    monkeypatch.setattr(type(mfa), "ind_partial", None)
     assert len(layers(scene_of(mfa, partial=["ABZAC", "BORDEAUX"]), Lines)[0].paths) == 2
 
 
