@@ -35,7 +35,7 @@ def as_frame(data: TableLike, first_number: int = 1) -> pd.DataFrame:
         raise InputError(f"Expected a table, got {data!r}. Read a file with read_table() first.")
     if is_dask(data):
         raise InputError("This call needs a table in memory, not a Dask one. Call its compute().")
-    if hasattr(type(data), "transform") and hasattr(data, "preparation"):
+    if hasattr(type(data), "changes"):  # asked of the type, as a frame's columns are attributes
         raise InputError("This call needs a plain table, not a prepared one. Pass its data.")
     if not isinstance(data, pd.DataFrame | pd.Series) and hasattr(data, "to_pandas"):
         data = data.to_pandas()

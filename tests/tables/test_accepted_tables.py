@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 from dense import assert_close, assert_same_axes
 
-from pcamixdata import MFAmix, PCAmix, predict, supvar
+from pcamixdata import InputError, MFAmix, PCAmix, predict, prepare, splitmix, supvar
 
 EIGENVALUES = [1.923826918, 1.193398246, 0.838084137, 0.044690699]
 WITH_GAPS = [1.749157311, 1.663696644, 0.587575502, 0.143739714, 0.022497496]
@@ -158,6 +158,16 @@ def test_odd_but_real_levels_are_kept(small, levels):
 def test_the_category_dtype_is_taken_as_meant(cells):
     result = PCAmix({"x": range(40), "c": pd.Categorical(cells)})
     assert len(result.levels.coord) == len(set(cells))
+
+
+@pytest.mark.parametrize("name", ["preparation", "changes", "transform"])
+def test_a_column_may_be_named_like_a_slot_of_a_prepared_table(small, name):
+    assert_close(PCAmix(small.rename(columns={"x": name})).eig, PCAmix(small).eig)
+
+
+def test_a_call_that_needs_a_plain_table_says_so(small):
+    with pytest.raises(InputError, match="not a prepared one"):
+        splitmix(prepare(small))
 
 
 def test_edits_after_the_fit_change_no_slot(small):
