@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pcamixdata.clustering.hypergeometric import exact_deviates
-from pcamixdata.core.arrays import Floats, Integers, Sparse, blocks, reciprocal
+from pcamixdata.core.arrays import NO_VARIANCE, Floats, Integers, Sparse, blocks, reciprocal
 from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.coding import learn_coding
 from pcamixdata.core.table import MISSING_LEVEL, Factor, Table
@@ -21,7 +21,6 @@ from pcamixdata.preparation.power import in_own_units
 from pcamixdata.tables.prepared import Preparation
 
 MOST_LINES = 5_000_000  # groups times numbers and levels; each takes some 500 bytes on the way
-NO_VARIANCE = 1e-12  # an indicator or a standardized number that varies less is constant
 ROUNDING = 1e-11  # a mean within this many standard deviations of 0 is that of a group of zeros
 
 

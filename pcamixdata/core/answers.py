@@ -49,7 +49,7 @@ def answers_of_rows(matrix: CodedMatrix, loadings: Floats, U: Floats) -> Answers
     count, ndim = len(coding.missing), U.shape[1]
     shares, sizes = np.zeros((2, count))
     means, covariances = np.zeros((count, ndim)), np.zeros((count, ndim, ndim))
-    D = table.weighted(np.ones((len(table), 1)))[:, 0]
+    D = table.D
 
     def sums_over(rows: np.ndarray) -> list[Any]:
         own, scores = D[rows], U.take(rows, axis=0)

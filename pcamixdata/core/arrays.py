@@ -13,6 +13,7 @@ Sparse: TypeAlias = Any  # a scipy.sparse array; scipy is imported only when a c
 CACHE_CELLS = 1 << 16  # half a megabyte of floats, which a core's own cache holds
 # numpy copies shorter runs through its buffer, and a power of two would collide in the cache.
 LONG_RUN = 8200
+NO_VARIANCE = 1e-12  # a standardized value or an indicator that varies less is constant
 SMALLEST_DIVISOR = 1e-300  # the inverse of anything much smaller overflows
 
 

@@ -109,7 +109,7 @@ class CodedMatrix:
 
         table, fractions = self.table, self.table.fractions
         assert fractions is not None
-        shares = table.weighted(np.ones((len(table), 1)))[:, 0]
+        shares = table.D
         for rows in blocks(len(table), LONG_RUN, least=8 * LONG_RUN):
             own = fractions[rows]
             weighted = diags_array(shares[rows]) @ own

@@ -182,7 +182,7 @@ def _describe_levels(table: Table, tally: RowTally) -> tuple[Floats, Floats]:
     counted = table.packed.by_level(table.code_totals) / (tally.weight or 1.0)
     if table.fractions is None:
         return counted, counted
-    shares = table.weighted(np.ones((len(table), 1)))[:, 0]
+    shares = table.D
     # Fractions can be negative, so they alone do not make a level.
     frequencies = (counted + shares @ table.fractions).clip(0) * (counted > 0)
     return frequencies, counted + shares @ table.fractions.power(2)

@@ -50,7 +50,7 @@ class Incomplete:
 
     @cached_property
     def shares(self) -> Floats:
-        return self.table.weighted(np.ones((len(self.table), 1)))[:, 0]
+        return self.table.D
 
     @cached_property
     def matrix(self) -> CodedMatrix:

@@ -187,7 +187,7 @@ class RowSide(Side):
 
 
 def _row_roots(matrix: CodedMatrix) -> Floats:
-    return np.sqrt(matrix.table.weighted(np.ones((len(matrix.table), 1))))
+    return np.sqrt(matrix.table.D)[:, None]
 
 
 def _gram(matrix: CodedMatrix, roots: Floats, rows: slice) -> Floats:

@@ -54,6 +54,11 @@ class Table:
         """The row weights scaled to add up to 1, or None when all rows count alike."""
         return None if self.weights is None else self.weights / (self.weights.sum() or 1.0)
 
+    @property
+    def D(self) -> Floats:
+        """The diagonal of D: each row's share of the total weight, also when all count alike."""
+        return np.ones(len(self)) / len(self) if self.shares is None else self.shares
+
     @cached_property
     def packed(self) -> PackedLevels:
         factors = self.factors.values()

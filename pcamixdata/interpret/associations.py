@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 
-from pcamixdata.core.arrays import Floats, placement, reciprocal
+from pcamixdata.core.arrays import NO_VARIANCE, Floats, placement, reciprocal
 from pcamixdata.core.coded import CodedMatrix
 from pcamixdata.core.sides import column_side
 from pcamixdata.core.table import Table
@@ -21,8 +21,6 @@ from pcamixdata.tables.reader import code_table
 
 Method: TypeAlias = Literal["pearson", "spearman", "yeojohnson"]
 Use: TypeAlias = Literal["complete", "pairwise"]
-
-NO_VARIANCE = 1e-12  # standardized numbers that vary less on some rows are constant there
 
 
 def cormix(

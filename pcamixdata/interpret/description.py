@@ -7,12 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pcamixdata.core.answers import Answers
-from pcamixdata.core.arrays import reciprocal
+from pcamixdata.core.arrays import NO_VARIANCE, reciprocal
 from pcamixdata.core.table import MISSING_LEVEL
 from pcamixdata.errors import InputError, check_count
 from pcamixdata.results.analysis import Result, check_result
-
-NO_VARIANCE = 1e-12  # standardized scores that vary less are constant, but for rounding
 
 
 def dimdesc(

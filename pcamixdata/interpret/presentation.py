@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Real
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,10 +10,8 @@ import pandas as pd
 from pcamixdata.core.arrays import reciprocal
 from pcamixdata.errors import InputError
 from pcamixdata.interpret.description import check_axes
-from pcamixdata.results.analysis import Result, check_result
+from pcamixdata.results.analysis import AnyResult, Result, check_result
 from pcamixdata.results.labels import by_axis, column_labels
-
-AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 def flip(res: AnyResult, axes: int | Iterable[int]) -> AnyResult:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeVar
 
 import pandas as pd
 
@@ -10,7 +9,7 @@ from pcamixdata.core.fit import Supplement
 from pcamixdata.core.mfa import analyse_alone
 from pcamixdata.core.sides import smaller_side
 from pcamixdata.errors import InputError
-from pcamixdata.results.analysis import Result, check_result
+from pcamixdata.results.analysis import AnyResult, check_result
 from pcamixdata.tables.frames import (
     TableLike,
     has_row_labels,
@@ -20,8 +19,6 @@ from pcamixdata.tables.frames import (
 )
 from pcamixdata.tables.groups import GroupRule, GroupSpec
 from pcamixdata.tables.intake import unwrap
-
-AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 def supvar(
@@ -80,7 +77,7 @@ def supvar(
     if has_groups and fit.grouping is None:
         raise InputError("Supplementary groups need a result of MFAmix. Leave out groups_sup.")
     rows, labels = fit.matrix.table, obj.labels()
-    quanti, reader = unwrap(X_quanti_sup if data_sup is None else data_sup, None, rows.weight_type)
+    quanti, reader = unwrap(X_quanti_sup if data_sup is None else data_sup)
     frame, kinds = join_tables(quanti, X_quali_sup)
     is_labelled = has_row_labels(quanti) or has_row_labels(X_quali_sup)
     if is_labelled and obj.preparation.changes:

@@ -1,7 +1,7 @@
 """The slots that all analyses share, and the results of PCAmix and PCArot."""
 
 from dataclasses import dataclass, fields, replace
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -268,6 +268,9 @@ class PCArotResult(Result):
     def iter(self) -> int:
         """The number of sweeps over the pairs of axes."""
         return self._rotation.sweeps
+
+
+AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 def check_result(obj: object) -> Result:

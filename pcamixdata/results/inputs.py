@@ -98,13 +98,14 @@ class Inputs(Model):
             columns: dict[str, Any] = {
                 "kind": ["numeric"] * coding.n_numeric + ["categorical"] * len(coding.levels),
                 "supplementary": not is_active,
-                "group": np.array([group_of.get(name) for name in coding.variables], object),
+                "group": pd.Series(
+                    [*map(group_of.get, coding.variables)], coding.variables, object
+                ),
                 "weight": fit.axes.weights if is_active else 0.0,
                 "missing": [coding.missing.get(name, 0) for name in coding.variables],
                 "missing_share": [absent.get(name, 0.0) for name in coding.variables],
             }
-            table = pd.DataFrame(columns, coding.variables)
-            tables.append(table.assign(group=pd.Series(columns["group"], table.index, object)))
+            tables.append(pd.DataFrame(columns, coding.variables))
         return pd.concat(tables)
 
     @slot

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import get_args
 
 import pandas as pd
 
@@ -21,7 +22,7 @@ from pcamixdata.tables.frames import (
     without_spare_rows,
 )
 from pcamixdata.tables.prepared import Preparation
-from pcamixdata.tables.weights import WEIGHT_TYPES, read_row_weights
+from pcamixdata.tables.weights import read_row_weights
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Reader:
     preparation: Preparation = field(default_factory=Preparation)  # whose steps are already done
 
     def __post_init__(self) -> None:
-        check_choice("weight_type", self.weight_type, WEIGHT_TYPES)
+        check_choice("weight_type", self.weight_type, get_args(WeightType))
 
     def join(
         self, quanti: TableLike, quali: TableLike

@@ -10,8 +10,6 @@ from pcamixdata.core.arrays import Floats
 from pcamixdata.errors import InputError, quoted
 from pcamixdata.tables.frames import TableLike, as_frame, has_row_labels, match_rows
 
-WEIGHT_TYPES = ("sampling", "counts")
-
 
 def read_weights(
     values: Any, argument: str, labels: pd.Index | list[str], zero_allowed: bool = False
